@@ -1,0 +1,44 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+add_library(vkmini_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(vkmini_precompiled PRIVATE vkmini)
+target_precompile_headers(vkmini_precompiled PRIVATE ${PROJECT_SOURCE_DIR}/common/vkmini.hpp)
+
+# A program on vkmini that reuses the one precompiled header.
+function(vkmini_program name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE vkmini)
+    target_precompile_headers(${name} REUSE_FROM vkmini_precompiled)
+endfunction()
+
+# Drivers and layers keep caches too, so every test gets a cache folder inside the build.
+set(VKMINI_TEST_ENVIRONMENT
+    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
+    VKMINI_BUILD=${PROJECT_BINARY_DIR}
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${PROJECT_SOURCE_DIR}/tests
+    PYTHONDONTWRITEBYTECODE=1)
+
+# Runs a unittest module or class from tests/. Further arguments are environment variables.
+function(vkmini_python_test name case)
+    add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest -v ${case})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900
+        ENVIRONMENT "${VKMINI_TEST_ENVIRONMENT};VKMINI_TEST=${name};${ARGN}")
+endfunction()
+
+# Builds <name>/main.cpp as build/<name>/app, and adds the tests that every chapter has.
+function(vkmini_chapter name)
+    cmake_parse_arguments(chapter "" "" "LINK" ${ARGN})
+    vkmini_program(${name} ${name}/main.cpp)
+    target_link_libraries(${name} PRIVATE ${chapter_LINK})
+    set_target_properties(${name} PROPERTIES OUTPUT_NAME app
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${name})
+
+    vkmini_python_test(${name}.picture chapters.test_picture VKMINI_CHAPTER=${name})
+    vkmini_python_test(${name}.wrong-pictures chapters.test_wrong_pictures VKMINI_CHAPTER=${name})
+    vkmini_python_test(${name}.window chapters.test_window VKMINI_CHAPTER=${name})
+    string(REGEX MATCH "^[^-]+" number ${name})
+    if(EXISTS ${PROJECT_SOURCE_DIR}/tests/chapters/test_${number}.py)
+        vkmini_python_test(${name}.subject chapters.test_${number} VKMINI_CHAPTER=${name})
+    endif()
+endfunction()

@@ -1,0 +1,173 @@
+#include "app.hpp"
+
+#include "../base/error.hpp"
+#include "../base/stopwatch.hpp"
+#include "../base/text.hpp"
+#include "exit_status.hpp"
+
+#include <future>
+
+namespace vkmini {
+namespace {
+
+constexpr float kHeadlessFramesPerSecond = 60;
+
+vk::Extent2D parseSize(const std::string& text) {
+    const std::string lower = lowercase(text);
+    const std::vector<std::string_view> parts = split(lower, 'x');
+    const std::uint32_t width = parseNumber<std::uint32_t>(parts.front()).value_or(0);
+    const std::uint32_t height = parseNumber<std::uint32_t>(parts.back()).value_or(0);
+    if (parts.size() != 2 || width == 0 || height == 0) {
+        throw UsageError("--size takes a width and a height above 0, such as 512x256, not '{}'",
+                         text);
+    }
+    return {width, height};
+}
+
+template <class T> T parseAtLeast(T min, const std::string& flag, const std::string& text) {
+    const std::optional<T> number = parseNumber<T>(text);
+    if (number && *number >= min && *number <= std::numeric_limits<T>::max()) return *number;
+    throw UsageError("{} takes a number from {} up, not '{}'", flag, min, text);
+}
+
+} // namespace
+
+App::App(std::string name, const std::string& about, std::vector<std::string> arguments)
+    : name_(std::move(name)), unparsed_(std::move(arguments)), flags(name_, about) {
+    using Words = const std::vector<std::string>&;
+    flags.custom("--headless", 0, 1, "[FILE]",
+                 "Draw without a display, to a .ppm or .png (default out.ppm)",
+                 [this](Words words) {
+                     settings.output = words.empty() || words[0].empty() ? "out.ppm" : words[0];
+                 });
+    flags.custom("--size", 1, 1, "WxH", "Size of the picture or window",
+                 [this](Words words) { settings.size = parseSize(words[0]); });
+    flags.custom("--frames", 1, 1, "N", "Stop after N frames; headless, save the last",
+                 [this](Words words) { settings.frames = parseAtLeast(1, "--frames", words[0]); });
+    flags.custom("--time", 1, 1, "SECONDS", "Hold any animation at this moment",
+                 [this](Words words) { settings.time = parseAtLeast(0.0F, "--time", words[0]); });
+    flags.text("--device", vk.deviceChoice, "NAME|INDEX",
+               "Part of a device's name, or its index (default: the best GPU)");
+    flags.toggle("--list-devices", listDevices_, "List the Vulkan devices and stop");
+    flags.toggle("--validate", vk.validate,
+                 "Core and synchronization validation; any error fails the run");
+}
+
+void App::parse() {
+    if (!unparsed_) return;
+    const std::vector<std::string> arguments = std::move(*unparsed_);
+    unparsed_.reset();
+    flags.parse(arguments);
+    if (listDevices_) {
+        vk.createInstance();
+        fmt::print("{}\n", vk.describeDevices());
+        throw Finished();
+    }
+    if (settings.output) {
+        requireImageName(*settings.output);
+        requireFolderOf(*settings.output);
+    }
+}
+
+void App::openTarget(vk::Extent2D size) {
+    if (headless()) {
+        vk.createInstance();
+        vk.pickPhysicalDevice();
+        vk.createDevice();
+        headless_.init(vk, size.width, size.height);
+        return;
+    }
+    window_ = std::make_unique<Window>();
+    vk.createInstance(window_->instanceExtensions());
+    surface_ = window_->createSurface(*vk.instance);
+    vk.pickPhysicalDevice(*surface_);
+    requireDrawableSize(vk, size);
+    vk.createDevice({VK_KHR_SWAPCHAIN_EXTENSION_NAME});
+    presenter_ = std::make_unique<Presenter>(vk, *surface_);
+    window_->setTitle(name_);
+    window_->show(size);
+}
+
+std::vector<Shader> App::startWith(vk::Extent2D size, const std::vector<Glsl>& sources) {
+    parse();
+    // Turning validation on changes the environment, which no other thread may read meanwhile.
+    const Path cacheFolder = userCacheFolder();
+    auto compiling = std::async(vk.validate ? std::launch::deferred : std::launch::async, [&] {
+        std::vector<Spirv> modules;
+        modules.reserve(sources.size());
+        for (const Glsl& source : sources) modules.push_back(compile(source, cacheFolder).spirv);
+        return modules;
+    });
+    openTarget(settings.size.value_or(size));
+    fmt::print("device: {}, {}\n", vk.deviceName(), vk.driverName());
+
+    std::vector<Shader> shaders;
+    for (Spirv& spirv : compiling.get())
+        shaders.emplace_back(vk, sources[shaders.size()].name, std::move(spirv));
+    return shaders;
+}
+
+RenderOptions App::renderOptions() const {
+    return {.format = presenter_ ? presenter_->format() : Headless::kFormat};
+}
+
+void App::save(const Image& picture) const {
+    requireNoValidationErrors();
+    const Path path = settings.output.value_or("out.ppm");
+    saveImage(path, picture);
+    fmt::print("wrote {}\n", std::filesystem::absolute(path).lexically_normal().string());
+}
+
+void App::runHeadless(const Scene& scene) {
+    for (int number = 0; number < settings.frames.value_or(1); ++number) {
+        const float seconds =
+            settings.time.value_or(static_cast<float>(number) / kHeadlessFramesPerSecond);
+        headless_.render(use::kColorTarget.layout, [&](vk::CommandBuffer cmd) {
+            scene.draw({{cmd, *headless_.color.view, headless_.extent}, number, seconds});
+        });
+        requireNoValidationErrors();
+    }
+    save(headless_.read());
+}
+
+void App::runInWindow(const Scene& scene) {
+    const Stopwatch clock;
+    bool drew = true;
+    for (int number = 0; number != settings.frames && !window_->closing(); number += drew ? 1 : 0) {
+        for (const Key key : window_->poll(!drew)) {
+            vk.device->waitIdle();
+            if (scene.onKey) scene.onKey(key);
+        }
+        if (scene.title) window_->setTitle(name_ + ": " + scene.title());
+        const float seconds =
+            settings.time.value_or(static_cast<float>(clock.milliseconds() / 1000));
+        drew = presenter_->present(
+            window_->size(), [&](const Target& target) { scene.draw({target, number, seconds}); });
+        requireNoValidationErrors();
+    }
+    vk.device->waitIdle();
+}
+
+void App::run(const Scene& scene) {
+    if (!vk.device) throw Error("call start() before run()");
+    try {
+        if (headless()) {
+            runHeadless(scene);
+        } else {
+            runInWindow(scene);
+        }
+    } catch (...) {
+        vk.finishWork();
+        throw;
+    }
+}
+
+int runChapter(int argc, char** argv, const char* name, const char* about, void (*chapter)(App&)) {
+    return exitStatusOf([&] {
+        App app(name, about, {argv + 1, argv + argc});
+        chapter(app);
+        return 0;
+    });
+}
+
+} // namespace vkmini

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "../gpu/graphics_defaults.hpp"
+#include "../gpu/shader.hpp"
+#include "../target/headless.hpp"
+#include "../target/window.hpp"
+#include "flags.hpp"
+#include "frame.hpp"
+
+namespace vkmini {
+
+struct Scene {
+    /// Records one frame.
+    std::function<void(const Frame&)> draw;
+    /// Called with the device idle, so it may replace pipelines.
+    std::function<void(Key)> onKey = {};
+    /// The values to show in the window's title.
+    std::function<std::string()> title = {};
+};
+
+/// The flags that every chapter has.
+struct Settings {
+    std::optional<Path> output; ///< set in headless mode
+    std::optional<vk::Extent2D> size;
+    std::optional<int> frames;
+    std::optional<float> time;
+};
+
+/// Flags, device, and the frame loop for a window or a picture.
+class App {
+public:
+    App(std::string name, const std::string& about, std::vector<std::string> arguments);
+
+    /// Reads the command line, once. start() does it if the chapter has not.
+    void parse();
+
+    /// Opens the device, and the window if there is one, while another thread compiles the GLSL.
+    /// `size` is the default for --size.
+    template <class... Sources>
+    std::array<Shader, sizeof...(Sources)> start(vk::Extent2D size, const Sources&... sources) {
+        [[maybe_unused]] const std::vector<Shader> shaders = startWith(size, {sources...});
+        [[maybe_unused]] std::size_t next = 0;
+        return {((void)sources, shaders[next++])...};
+    }
+
+    /// Draws until the window closes, or draws and saves the picture. Whether it returns or
+    /// throws, the device is idle, so the caller may destroy what the frames used.
+    void run(const Scene& scene);
+
+    /// What pipelines that draw into a frame must be made for.
+    RenderOptions renderOptions() const;
+    bool headless() const { return settings.output.has_value(); }
+    /// Writes the picture that --headless names, and says so.
+    void save(const Image& picture) const;
+
+private:
+    std::vector<Shader> startWith(vk::Extent2D size, const std::vector<Glsl>& sources);
+    void openTarget(vk::Extent2D size);
+    void runHeadless(const Scene& scene);
+    void runInWindow(const Scene& scene);
+
+    // Members are destroyed from the last to the first, which is the order that Vulkan needs.
+    std::string name_;
+    std::optional<std::vector<std::string>> unparsed_;
+    bool listDevices_ = false;
+    std::unique_ptr<Window> window_;
+
+public:
+    Flags flags;
+    Settings settings;
+    Vk vk;
+
+private:
+    vk::UniqueSurfaceKHR surface_;
+    std::unique_ptr<Presenter> presenter_;
+    Headless headless_;
+};
+
+/// A chapter's main(): makes the App, calls `chapter`, and returns the exit status.
+int runChapter(int argc, char** argv, const char* name, const char* about, void (*chapter)(App&));
+
+} // namespace vkmini

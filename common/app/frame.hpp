@@ -1,0 +1,29 @@
+#pragma once
+
+#include "../target/presenter.hpp"
+
+namespace vkmini {
+
+using Color = std::array<float, 4>;
+
+inline constexpr Color kBackground{0.05F, 0.05F, 0.08F, 1.0F};
+
+/// What a chapter's drawing function gets, in a window and headless alike.
+struct Frame : Target {
+    int number = 0;
+    /// Headless, this is number / 60, so that pictures repeat exactly.
+    float seconds = 0;
+
+    /// Begins dynamic rendering with a clear, and sets viewport and scissor to the whole frame.
+    /// End it with cmd.endRendering().
+    void beginRendering(const Color& clear = kBackground) const;
+
+    /// Points viewport and scissor at `area`, which may reach past the frame.
+    /// False if none of it is visible: then draw nothing.
+    bool drawInto(const vk::Rect2D& area) const;
+
+    /// Tile `index` of a grid that covers the frame, counted along rows. Edges are whole pixels.
+    vk::Rect2D tile(int index, int columns, int rows) const;
+};
+
+} // namespace vkmini

@@ -1,0 +1,144 @@
+#include "files.hpp"
+
+#include "error.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <thread>
+
+namespace vkmini {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { (void)std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::error_code lastError() {
+    return {errno, std::generic_category()};
+}
+
+std::string unfinishedPrefix(const Path& path) {
+    return fmt::format(".{:016x}.unfinished-", hashBytes(path.filename().native()));
+}
+
+std::error_code writeAll(const Path& path, const char* mode, ByteView bytes) {
+    const File file(std::fopen(path.c_str(), mode));
+    if (!file) return lastError();
+    if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) {
+        return lastError();
+    }
+    if (std::fflush(file.get()) != 0) return lastError();
+    // A full disk may only show here. EINVAL means a pipe or device, with nothing to sync.
+    if (fsync(fileno(file.get())) != 0 && errno != EINVAL) return lastError();
+    return {};
+}
+
+std::error_code replaceFile(const Path& path, ByteView bytes) {
+    std::error_code ignored;
+    const fs::file_status earlier = fs::status(path, ignored);
+    // Renaming over a pipe or a device would destroy it.
+    if (fs::exists(earlier) && !fs::is_regular_file(earlier)) return writeAll(path, "wbe", bytes);
+    if (fs::exists(earlier) && access(path.c_str(), W_OK) != 0) return lastError();
+
+    std::error_code error;
+    const Path target = fs::weakly_canonical(path, error); // write through a link, not over it
+    if (error) return error;
+    const Path unfinished =
+        target.parent_path() / (unfinishedPrefix(target) + std::to_string(std::random_device{}()));
+    error = writeAll(unfinished, "wbxe", bytes);
+    if (!error && fs::exists(earlier)) fs::permissions(unfinished, earlier.permissions(), ignored);
+    if (!error) fs::rename(unfinished, target, error);
+    if (error) fs::remove(unfinished, ignored);
+    return error;
+}
+
+} // namespace
+
+Bytes readFile(const Path& path, std::size_t limit) {
+    const auto cannotRead = [&](const std::string& cause) {
+        return Error("cannot read {}: {}", path.string(), cause);
+    };
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error) throw cannotRead(error.message());
+    if (fs::is_directory(status)) throw cannotRead("it is a folder; name a file");
+    if (!fs::is_regular_file(status)) throw cannotRead("it is not a regular file");
+
+    // The size comes from the open file: the name may be given to another file at any time.
+    const File file(std::fopen(path.c_str(), "rbe"));
+    if (!file || std::fseek(file.get(), 0, SEEK_END) != 0) throw cannotRead(lastError().message());
+    const auto size = static_cast<std::size_t>(std::ftell(file.get()));
+    if (size > limit) {
+        throw cannotRead(
+            fmt::format("its {} bytes are past the limit of {} MiB", size, limit / kMiB));
+    }
+    if (std::fseek(file.get(), 0, SEEK_SET) != 0) throw cannotRead(lastError().message());
+    Bytes bytes(size, '\0');
+    bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
+    if (std::ferror(file.get()) != 0) throw cannotRead(lastError().message());
+    return bytes;
+}
+
+void writeFile(const Path& path, ByteView bytes) {
+    requireFolderOf(path);
+    if (const std::error_code error = replaceFile(path, bytes)) {
+        throw Error("cannot write {}: {}; choose a place with room that you may write to",
+                    path.string(), error.message());
+    }
+}
+
+void requireFolderOf(const Path& path) {
+    if (path.has_parent_path() && !fs::is_directory(path.parent_path())) {
+        throw Error("cannot write {}: there is no folder {}; create it first", path.string(),
+                    path.parent_path().string());
+    }
+}
+
+void removeUnfinishedWrites(const Path& path) {
+    const std::string prefix = unfinishedPrefix(path);
+    for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path())) {
+        if (entry.path().filename().native().starts_with(prefix)) fs::remove(entry);
+    }
+}
+
+Path userCacheFolder() {
+    const auto folderIn = [](const char* variable) {
+        const char* value = std::getenv(variable);
+        return Path(value != nullptr ? value : "");
+    };
+    // The XDG specification has relative paths ignored.
+    if (const Path cache = folderIn("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "vkmini";
+    if (const Path home = folderIn("HOME"); home.is_absolute()) return home / ".cache" / "vkmini";
+    return {};
+}
+
+FolderLock::FolderLock(const Path& folder)
+    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    if (descriptor_ < 0) throw Error("cannot open {}: {}", folder.string(), lastError().message());
+    // A holder that is stopped in a debugger must not hang everyone else.
+    using namespace std::chrono_literals;
+    const auto deadline = std::chrono::steady_clock::now() + 10s;
+    while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
+        const std::error_code error = lastError();
+        if (error.value() != EWOULDBLOCK || std::chrono::steady_clock::now() > deadline) {
+            close(descriptor_);
+            throw Error("cannot lock {}: {}", folder.string(), error.message());
+        }
+        std::this_thread::sleep_for(2ms);
+    }
+}
+
+FolderLock::~FolderLock() {
+    close(descriptor_);
+}
+
+} // namespace vkmini

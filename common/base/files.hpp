@@ -1,0 +1,40 @@
+#pragma once
+
+#include "bytes.hpp"
+
+#include <filesystem>
+
+namespace vkmini {
+
+using Path = std::filesystem::path;
+
+inline constexpr std::size_t kMiB = std::size_t{1} << 20;
+
+/// Reads a regular file. One larger than `limit` bytes is refused unread.
+Bytes readFile(const Path& path, std::size_t limit);
+
+/// Replaces the file in one step: after a failure or a crash, the earlier file is still whole.
+void writeFile(const Path& path, ByteView bytes);
+
+/// Throws unless the folder that `path` would be written into exists. Call it before long work.
+void requireFolderOf(const Path& path);
+
+/// Removes what killed writers of `path` left behind. No writer may be at work.
+void removeUnfinishedWrites(const Path& path);
+
+/// $XDG_CACHE_HOME/vkmini or ~/.cache/vkmini; empty if the user has neither.
+Path userCacheFolder();
+
+/// Excludes other processes' locks on the same folder. The system frees it if the process dies.
+class FolderLock {
+public:
+    explicit FolderLock(const Path& folder);
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock();
+
+private:
+    int descriptor_;
+};
+
+} // namespace vkmini

@@ -1,0 +1,68 @@
+#include "image.hpp"
+
+#include "codecs.hpp"
+#include "error.hpp"
+#include "text.hpp"
+
+namespace vkmini {
+namespace {
+
+#ifdef VKMINI_PNG
+constexpr bool kHasPng = true;
+#else
+constexpr bool kHasPng = false;
+#endif
+constexpr const char* kNoPng = "this build has no PNG; build with CMake, or add -DVKMINI_PNG -lpng";
+constexpr std::size_t kMaxImageFileBytes = 2048 * kMiB;
+
+bool hasEnding(const Path& path, std::string_view ending) {
+    return lowercase(path.extension().string()) == ending;
+}
+
+LoadedImage decodeImage(ByteView file) {
+    if (file.empty()) throw Error("the file is empty");
+    if (file.starts_with("P6") || file.starts_with("P3")) return {decodePpm(file), false};
+    if (!file.starts_with("\x89PNG")) throw Error("it is neither PNG nor PPM; convert it to one");
+    if constexpr (kHasPng) return {decodePng(file), true};
+    throw Error("{}", kNoPng);
+}
+
+} // namespace
+
+void requireImageSize(std::uint64_t width, std::uint64_t height) {
+    if (width == 0 || height == 0) throw Error("it has no pixels");
+    if (width > kMaxImageSide || height > kMaxImageSide) {
+        throw Error("{}x{} is past the limit of {} pixels a side; scale it down", width, height,
+                    kMaxImageSide);
+    }
+}
+
+void requireImageName(const Path& path) {
+    if (hasEnding(path, ".png")) {
+        if (!kHasPng) throw UsageError("cannot write {}: {}", path.string(), kNoPng);
+    } else if (!hasEnding(path, ".ppm")) {
+        throw UsageError("cannot write '{}': the name must end in .ppm or .png", path.string());
+    }
+}
+
+void saveImage(const Path& path, const Image& image) {
+    requireImageName(path);
+    if constexpr (kHasPng) {
+        if (hasEnding(path, ".png")) {
+            writeFile(path, encodePng(image));
+            return;
+        }
+    }
+    writeFile(path, encodePpm(image));
+}
+
+LoadedImage loadImage(const Path& path) {
+    const Bytes file = readFile(path, kMaxImageFileBytes);
+    try {
+        return decodeImage(file);
+    } catch (const Error& error) {
+        throw Error("cannot load {}: {}", path.string(), error.what());
+    }
+}
+
+} // namespace vkmini

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "files.hpp"
+
+#include <array>
+#include <vector>
+
+namespace vkmini {
+
+using Pixel = std::array<std::uint8_t, 4>;
+
+/// RGBA with 8 bits a channel and straight alpha, top row first.
+struct Image {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::vector<Pixel> pixels;
+
+    Image() = default;
+    Image(std::uint32_t width, std::uint32_t height, Pixel fill = {})
+        : width(width), height(height), pixels(std::size_t{width} * height, fill) {}
+
+    Pixel& at(std::size_t x, std::size_t y) { return pixels[y * width + x]; }
+    const Pixel& at(std::size_t x, std::size_t y) const { return pixels[y * width + x]; }
+};
+
+struct LoadedImage : Image {
+    bool formatHasAlpha = false; ///< true for PNG
+};
+
+/// loadImage refuses a picture with a longer side, before it allocates.
+inline constexpr std::uint32_t kMaxImageSide = 16384;
+
+/// Throws UsageError unless saveImage can write a file of this name.
+void requireImageName(const Path& path);
+
+/// Writes binary PPM (without alpha) or RGBA PNG, by the name's ending.
+void saveImage(const Path& path, const Image& image);
+
+/// Reads PNG or PPM, by content. Samples stay as stored: no gamma or profile is applied.
+LoadedImage loadImage(const Path& path);
+
+Bytes encodePpm(const Image& image);
+
+} // namespace vkmini

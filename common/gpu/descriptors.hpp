@@ -1,0 +1,35 @@
+#pragma once
+
+#include "resources.hpp"
+
+namespace vkmini {
+
+/// One descriptor, visible to every stage.
+struct Binding {
+    std::uint32_t binding = 0;
+    vk::DescriptorType type = {};
+    vk::DescriptorImageInfo image = {};
+    vk::DescriptorBufferInfo buffer = {};
+};
+
+inline Binding bindTexture(std::uint32_t binding, const GpuImage& image, vk::Sampler sampler) {
+    return {binding,
+            vk::DescriptorType::eCombinedImageSampler,
+            {sampler, *image.view, use::kShaderRead.layout}};
+}
+
+inline Binding bindBuffer(std::uint32_t binding, vk::DescriptorType type, const Buffer& buffer,
+                          vk::DeviceSize range = VK_WHOLE_SIZE) {
+    return {binding, type, {}, {*buffer.buffer, 0, range}};
+}
+
+/// A descriptor set that is written once, with its layout and pool.
+struct DescriptorSet {
+    vk::UniqueDescriptorSetLayout layout;
+    vk::UniqueDescriptorPool pool;
+    vk::DescriptorSet set;
+};
+
+DescriptorSet createDescriptorSet(const Vk& vk, const std::vector<Binding>& bindings);
+
+} // namespace vkmini

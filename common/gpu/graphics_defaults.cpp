@@ -1,0 +1,59 @@
+#include "graphics_defaults.hpp"
+
+namespace vkmini {
+namespace {
+
+bool hasStencil(vk::Format format) {
+    return format == vk::Format::eS8Uint || format == vk::Format::eD16UnormS8Uint ||
+           format == vk::Format::eD24UnormS8Uint || format == vk::Format::eD32SfloatS8Uint;
+}
+
+} // namespace
+
+GraphicsDefaults::GraphicsDefaults(const RenderOptions& options) : format_(options.format) {
+    assembly_.setTopology(vk::PrimitiveTopology::eTriangleList);
+    viewport_.setViewportCount(1).setScissorCount(1);
+    rasterization_.setLineWidth(1.0F);
+    multisample_.setRasterizationSamples(options.samples);
+    dynamic_.setDynamicStates(dynamicStates_);
+    rendering_.setColorAttachmentFormats(format_);
+
+    const vk::Format depthStencil = options.depthStencilFormat;
+    if (hasStencil(depthStencil)) rendering_.setStencilAttachmentFormat(depthStencil);
+    if (depthStencil != vk::Format::eUndefined && depthStencil != vk::Format::eS8Uint) {
+        rendering_.setDepthAttachmentFormat(depthStencil);
+        depthStencil_.setDepthTestEnable(VK_TRUE).setDepthWriteEnable(VK_TRUE).setDepthCompareOp(
+            vk::CompareOp::eLessOrEqual);
+    }
+
+    using Channel = vk::ColorComponentFlagBits;
+    const vk::BlendFactor kept =
+        options.blend == Blend::Add ? vk::BlendFactor::eOne : vk::BlendFactor::eOneMinusSrcAlpha;
+    attachment_.setBlendEnable(options.blend == Blend::Off ? VK_FALSE : VK_TRUE)
+        .setSrcColorBlendFactor(vk::BlendFactor::eOne)
+        .setDstColorBlendFactor(kept)
+        .setSrcAlphaBlendFactor(vk::BlendFactor::eOne)
+        .setDstAlphaBlendFactor(kept)
+        .setColorWriteMask(Channel::eR | Channel::eG | Channel::eB | Channel::eA);
+    blend_.setAttachments(attachment_);
+}
+
+vk::GraphicsPipelineCreateInfo
+GraphicsDefaults::createInfo(std::span<const vk::PipelineShaderStageCreateInfo> stages,
+                             vk::PipelineLayout layout) const& {
+    return vk::GraphicsPipelineCreateInfo()
+        .setStageCount(static_cast<std::uint32_t>(stages.size()))
+        .setPStages(stages.data())
+        .setPVertexInputState(&vertexInput_)
+        .setPInputAssemblyState(&assembly_)
+        .setPViewportState(&viewport_)
+        .setPRasterizationState(&rasterization_)
+        .setPMultisampleState(&multisample_)
+        .setPDepthStencilState(&depthStencil_)
+        .setPColorBlendState(&blend_)
+        .setPDynamicState(&dynamic_)
+        .setLayout(layout)
+        .setPNext(&rendering_);
+}
+
+} // namespace vkmini

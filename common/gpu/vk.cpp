@@ -1,0 +1,173 @@
+// Choosing and opening the device.
+#include "vk.hpp"
+
+#include "../base/error.hpp"
+#include "../base/text.hpp"
+
+#include <algorithm>
+
+namespace vkmini {
+namespace {
+
+struct Candidate {
+    vk::PhysicalDevice device;
+    vk::PhysicalDeviceProperties properties;
+    std::uint32_t queueFamily = 0;
+    std::string_view flaw = {}; ///< empty if the device is usable
+};
+
+Candidate examine(vk::PhysicalDevice device, vk::SurfaceKHR surface) {
+    Candidate candidate{device, device.getProperties()};
+    if (candidate.properties.apiVersion < VK_API_VERSION_1_3) {
+        candidate.flaw = "it lacks Vulkan 1.3";
+        return candidate;
+    }
+    const vk::QueueFlags needed = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
+    for (const vk::QueueFamilyProperties& family : device.getQueueFamilyProperties()) {
+        if ((family.queueFlags & needed) == needed &&
+            (!surface || device.getSurfaceSupportKHR(candidate.queueFamily, surface) == VK_TRUE)) {
+            return candidate;
+        }
+        ++candidate.queueFamily;
+    }
+    candidate.flaw = surface ? "it has no queue that draws, computes and presents to this display"
+                             : "it has no queue that draws and computes";
+    return candidate;
+}
+
+std::vector<Candidate> examineAll(vk::Instance instance, vk::SurfaceKHR surface) {
+    std::vector<vk::PhysicalDevice> devices;
+    try {
+        devices = instance.enumeratePhysicalDevices();
+    } catch (const vk::InitializationFailedError&) {
+        devices.clear(); // how the loader says that its drivers found no hardware
+    }
+    if (devices.empty()) {
+        throw Error("no Vulkan driver found a device; install your GPU's driver, or "
+                    "mesa-vulkan-drivers to draw on the CPU");
+    }
+    std::vector<Candidate> candidates;
+    candidates.reserve(devices.size());
+    for (const vk::PhysicalDevice device : devices) candidates.push_back(examine(device, surface));
+    return candidates;
+}
+
+int preference(const Candidate& candidate) {
+    switch (candidate.properties.deviceType) {
+    case vk::PhysicalDeviceType::eDiscreteGpu: return 3;
+    case vk::PhysicalDeviceType::eIntegratedGpu: return 2;
+    case vk::PhysicalDeviceType::eVirtualGpu: return 1;
+    default: return 0;
+    }
+}
+
+bool isChosen(const std::string& choice, std::size_t index, std::size_t count,
+              const Candidate& candidate) {
+    if (const auto number = parseNumber<std::size_t>(choice);
+        number && (*number < count || choice.size() < 3)) {
+        return *number == index; // a longer number, such as 4090, is part of a name
+    }
+    const std::string name = lowercase(candidate.properties.deviceName.data());
+    return name.contains(lowercase(choice) == "lavapipe" ? "llvmpipe" : lowercase(choice));
+}
+
+} // namespace
+
+std::string Vk::describeDevices(vk::SurfaceKHR surface) const {
+    std::vector<std::string> lines;
+    for (const Candidate& candidate : examineAll(*instance, surface)) {
+        const std::uint32_t version = candidate.properties.apiVersion;
+        lines.push_back(fmt::format("{}: {} ({}, Vulkan {}.{}){}{}", lines.size(),
+                                    candidate.properties.deviceName.data(),
+                                    vk::to_string(candidate.properties.deviceType),
+                                    VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+                                    candidate.flaw.empty() ? "" : ", unusable: ", candidate.flaw));
+    }
+    return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+void Vk::pickPhysicalDevice(vk::SurfaceKHR surface) {
+    const std::vector<Candidate> candidates = examineAll(*instance, surface);
+    const Candidate* best = nullptr;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const Candidate& candidate = candidates[i];
+        if (!candidate.flaw.empty() || !isChosen(deviceChoice, i, candidates.size(), candidate))
+            continue;
+        if (best == nullptr || preference(candidate) > preference(*best)) best = &candidate;
+    }
+    if (best == nullptr && !deviceChoice.empty()) {
+        throw Error("no usable device matches '{}'; give --device one of these:\n{}", deviceChoice,
+                    describeDevices(surface));
+    }
+    if (best == nullptr) {
+        throw Error("no device is usable; update the driver, or install mesa-vulkan-drivers:\n{}",
+                    describeDevices(surface));
+    }
+    phys = best->device;
+    properties = best->properties;
+    queueFamily = best->queueFamily;
+}
+
+std::string Vk::driverName() const {
+    const auto chain =
+        phys.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>();
+    return fmt::format("driver {}",
+                       chain.get<vk::PhysicalDeviceDriverProperties>().driverInfo.data());
+}
+
+bool Vk::hasExtension(std::string_view name) const {
+    return std::ranges::any_of(phys.enumerateDeviceExtensionProperties(), [&](const auto& offered) {
+        return name == offered.extensionName.data();
+    });
+}
+
+void Vk::createDevice(const std::vector<const char*>& extensions, void* moreFeatures) {
+    features = wantedFeaturesOf(phys);
+    vk::StructureChain chain(vk::PhysicalDeviceFeatures2(features.core), features.v11, features.v12,
+                             features.v13);
+    chain.get<vk::PhysicalDeviceVulkan13Features>().pNext = moreFeatures;
+
+    const float priority = 1.0F;
+    const vk::DeviceQueueCreateInfo queueInfo({}, queueFamily, 1, &priority);
+    vk::DeviceCreateInfo info({}, queueInfo, {}, extensions);
+    device = phys.createDeviceUnique(info.setPNext(&chain.get<vk::PhysicalDeviceFeatures2>()));
+    VULKAN_HPP_DEFAULT_DISPATCHER.init(*device);
+    queue = device->getQueue(queueFamily, 0);
+    pool = device->createCommandPoolUnique(
+        {vk::CommandPoolCreateFlagBits::eResetCommandBuffer, queueFamily});
+}
+
+vk::UniqueShaderModule Vk::shader(std::string source, shaderc_shader_kind kind,
+                                  const std::string& name) const {
+    return shader(compile({.name = name,
+                           .origin = {name},
+                           .source = std::move(source),
+                           .stage = stageOfShadercKind(kind)})
+                      .spirv);
+}
+
+vk::UniqueShaderModule Vk::shader(const Spirv& spirv) const {
+    return device->createShaderModuleUnique({{}, spirv});
+}
+
+vk::UniqueCommandBuffer Vk::commandBuffer() const {
+    return std::move(
+        device->allocateCommandBuffersUnique({*pool, vk::CommandBufferLevel::ePrimary, 1}).front());
+}
+
+void Vk::submitAndWait(const Record& record) const {
+    const vk::UniqueCommandBuffer cmd = commandBuffer();
+    cmd->begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    record(*cmd);
+    cmd->end();
+    const vk::UniqueFence done = device->createFenceUnique({});
+    queue.submit(vk::SubmitInfo().setCommandBuffers(*cmd), *done);
+    (void)device->waitForFences(*done, VK_TRUE, UINT64_MAX);
+}
+
+void Vk::finishWork() const noexcept {
+    if (device)
+        (void)VULKAN_HPP_DEFAULT_DISPATCHER.vkDeviceWaitIdle(static_cast<VkDevice>(*device));
+}
+
+} // namespace vkmini

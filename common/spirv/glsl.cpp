@@ -1,0 +1,187 @@
+#include "glsl.hpp"
+
+#include "../base/error.hpp"
+#include "../base/text.hpp"
+
+#include <shaderc/shaderc.hpp>
+
+#include <algorithm>
+#include <deque>
+
+namespace vkmini {
+namespace {
+
+constexpr auto kShadercKinds = std::to_array<std::pair<Stage, shaderc_shader_kind>>({
+    {Stage::Vertex, shaderc_vertex_shader},
+    {Stage::TessellationControl, shaderc_tess_control_shader},
+    {Stage::TessellationEvaluation, shaderc_tess_evaluation_shader},
+    {Stage::Geometry, shaderc_geometry_shader},
+    {Stage::Fragment, shaderc_fragment_shader},
+    {Stage::Compute, shaderc_compute_shader},
+    {Stage::Task, shaderc_task_shader},
+    {Stage::Mesh, shaderc_mesh_shader},
+    {Stage::RayGeneration, shaderc_raygen_shader},
+    {Stage::AnyHit, shaderc_anyhit_shader},
+    {Stage::ClosestHit, shaderc_closesthit_shader},
+    {Stage::Miss, shaderc_miss_shader},
+    {Stage::Intersection, shaderc_intersection_shader},
+    {Stage::Callable, shaderc_callable_shader},
+});
+
+shaderc_shader_kind shadercKind(const Glsl& glsl) {
+    const std::optional<Stage> stage = glsl.stage ? glsl.stage : stageOfFile(glsl.name);
+    for (const auto& [known, kind] : kShadercKinds) {
+        if (known == stage) return kind;
+    }
+    throw UsageError(
+        "cannot tell the stage of {}; give the stage (--stage), or end the name in .{}", glsl.name,
+        fmt::join(stageEndings(), ", ."));
+}
+
+/// What editors save, as what glslang accepts.
+std::string glslText(ByteView bytes, const Path& path) {
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") || bytes.contains('\0')) {
+        throw Error("{} is UTF-16 or binary; save it as UTF-8 text", path.string());
+    }
+    if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+    std::string text;
+    text.reserve(bytes.size() + 1);
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        if (bytes.substr(i, 2) != "\r\n") text += bytes[i] == '\r' ? '\n' : bytes[i];
+    }
+    return text + '\n';
+}
+
+class Includer : public shaderc::CompileOptions::IncluderInterface {
+public:
+    Includer(const Glsl& glsl, std::vector<Dependency>& dependencies)
+        : glsl_(glsl), dependencies_(dependencies), totalBytes_(glsl.source.size()) {}
+
+    shaderc_include_result* GetInclude(const char* requested, shaderc_include_type type,
+                                       const char* requester, std::size_t depth) override {
+        Answer& answer = answers_.emplace_back();
+        try {
+            // A file may include itself behind a guard, so only the depth shows a cycle.
+            if (depth > kMaxIncludeDepth) {
+                throw Error("an include cycle, or includes nested more than {} deep; add an "
+                            "#ifndef guard",
+                            kMaxIncludeDepth);
+            }
+            if (answers_.size() > kMaxIncludes) throw Error("more than {} includes", kMaxIncludes);
+            const Path path = find(requested, type, requester);
+            answer.text = read(path);
+            answer.name = path.string();
+        } catch (const std::exception& error) {
+            answer.text = error.what(); // with no name, shaderc takes the text as the error
+        }
+        answer.result = {answer.name.data(), answer.name.size(), answer.text.data(),
+                         answer.text.size(), nullptr};
+        return &answer.result;
+    }
+
+    void ReleaseInclude(shaderc_include_result* /*result*/) override {}
+
+private:
+    struct Answer {
+        std::string name;
+        std::string text;
+        shaderc_include_result result{};
+    };
+
+    Path find(const Path& requested, shaderc_include_type type, const Path& requester) {
+        std::vector<Path> folders = glsl_.includeFolders;
+        if (type == shaderc_include_type_relative) {
+            folders.insert(folders.begin(), requester.parent_path());
+        }
+        for (const Path& folder : folders) {
+            Path candidate = folder / requested;
+            if (std::filesystem::is_regular_file(candidate)) return candidate;
+            dependencies_.push_back({candidate, std::nullopt});
+        }
+        throw Error("cannot find the include {}; check the name, or add its folder (-I)",
+                    requested.string());
+    }
+
+    std::string read(const Path& path) {
+        const Bytes bytes = readFile(path, kMaxGlslBytes);
+        dependencies_.push_back({path, hashBytes(bytes)});
+        totalBytes_ += bytes.size();
+        if (totalBytes_ > kMaxGlslBytes) {
+            throw Error("with its includes the shader is past the limit of {} MiB",
+                        kMaxGlslBytes / kMiB);
+        }
+        return glslText(bytes, path);
+    }
+
+    const Glsl& glsl_;
+    std::vector<Dependency>& dependencies_;
+    std::size_t totalBytes_;
+    std::deque<Answer> answers_;
+};
+
+/// Moves the line numbers in shaderc's "file:line: error" messages to where the text stands.
+std::string atOrigin(const std::string& messages, const Origin& origin) {
+    const std::string prefix = origin.file + ':';
+    std::string result;
+    for (std::string_view message : split(messages, '\n')) {
+        if (message.empty()) continue;
+        result += '\n';
+        if (message.starts_with(prefix)) {
+            const std::size_t end = message.find(':', prefix.size());
+            if (const auto line =
+                    parseNumber<unsigned>(message.substr(prefix.size(), end - prefix.size()))) {
+                result += prefix + std::to_string(*line + origin.line - 1);
+                message.remove_prefix(std::min(end, message.size()));
+            }
+        }
+        result += message;
+    }
+    return result;
+}
+
+} // namespace
+
+Stage stageOfShadercKind(shaderc_shader_kind kind) {
+    for (const auto& [stage, known] : kShadercKinds) {
+        if (known == kind) return stage;
+    }
+    return Stage::Unknown;
+}
+
+Glsl loadGlsl(const Path& path) {
+    std::string source = glslText(readFile(path, kMaxGlslBytes), path);
+    if (source.find_first_not_of(" \t\n") == std::string::npos)
+        throw Error("{} is empty", path.string());
+    return {path.string(), {path.string()}, std::move(source)};
+}
+
+Dependency lookAt(const Path& path) {
+    try {
+        return {path, hashBytes(readFile(path, kMaxGlslBytes))};
+    } catch (const Error&) {
+        std::error_code ignored; // a file that cannot be read is still not the same as none
+        return {path, std::filesystem::is_regular_file(path, ignored)
+                          ? std::optional<std::uint64_t>(0)
+                          : std::nullopt};
+    }
+}
+
+Spirv compileUncached(const Glsl& glsl, std::vector<Dependency>& dependencies) {
+    shaderc::CompileOptions options;
+    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
+    options.SetIncluder(std::make_unique<Includer>(glsl, dependencies));
+    if (glsl.optimize) options.SetOptimizationLevel(shaderc_optimization_level_performance);
+    for (const auto& [name, value] : glsl.macros) options.AddMacroDefinition(name, value);
+
+    // glslang's tables of built-ins take most of a compile, and last while a compiler lives.
+    static const shaderc::Compiler compiler;
+    const shaderc::SpvCompilationResult result = compiler.CompileGlslToSpv(
+        glsl.source, shadercKind(glsl), glsl.origin.file.c_str(), options);
+    if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
+        throw Error("{} does not compile:{}", glsl.name,
+                    atOrigin(result.GetErrorMessage(), glsl.origin));
+    }
+    return {result.begin(), result.end()};
+}
+
+} // namespace vkmini

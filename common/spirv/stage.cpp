@@ -1,0 +1,78 @@
+#include "stage.hpp"
+
+#include "../base/files.hpp"
+#include "../base/text.hpp"
+
+#include <spirv/unified1/spirv.hpp>
+
+#include <array>
+
+namespace vkmini {
+namespace {
+
+struct StageSpelling {
+    Stage stage;
+    std::string_view ending;
+    std::string_view name;
+    spv::ExecutionModel model;
+};
+
+constexpr auto kStageSpellings = std::to_array<StageSpelling>({
+    {Stage::Vertex, "vert", "vertex", spv::ExecutionModelVertex},
+    {Stage::TessellationControl, "tesc", "tessellation_control",
+     spv::ExecutionModelTessellationControl},
+    {Stage::TessellationEvaluation, "tese", "tessellation_evaluation",
+     spv::ExecutionModelTessellationEvaluation},
+    {Stage::Geometry, "geom", "geometry", spv::ExecutionModelGeometry},
+    {Stage::Fragment, "frag", "fragment", spv::ExecutionModelFragment},
+    {Stage::Compute, "comp", "compute", spv::ExecutionModelGLCompute},
+    {Stage::Task, "task", "task", spv::ExecutionModelTaskEXT},
+    {Stage::Mesh, "mesh", "mesh", spv::ExecutionModelMeshEXT},
+    {Stage::RayGeneration, "rgen", "ray_generation", spv::ExecutionModelRayGenerationKHR},
+    {Stage::AnyHit, "rahit", "any_hit", spv::ExecutionModelAnyHitKHR},
+    {Stage::ClosestHit, "rchit", "closest_hit", spv::ExecutionModelClosestHitKHR},
+    {Stage::Miss, "rmiss", "miss", spv::ExecutionModelMissKHR},
+    {Stage::Intersection, "rint", "intersection", spv::ExecutionModelIntersectionKHR},
+    {Stage::Callable, "rcall", "callable", spv::ExecutionModelCallableKHR},
+});
+
+} // namespace
+
+std::string_view stageName(Stage stage) {
+    for (const StageSpelling& spelling : kStageSpellings) {
+        if (spelling.stage == stage) return spelling.name;
+    }
+    return "unknown";
+}
+
+std::optional<Stage> stageNamed(std::string_view name) {
+    for (const StageSpelling& spelling : kStageSpellings) {
+        if (spelling.ending == name || spelling.name == name) return spelling.stage;
+    }
+    return std::nullopt;
+}
+
+std::optional<Stage> stageOfFile(std::string_view name) {
+    Path path = lowercase(std::string(name));
+    if (path.extension() == ".glsl") path = path.stem();
+    if (!path.has_extension()) return std::nullopt;
+    return stageNamed(path.extension().string().substr(1));
+}
+
+Stage stageOfExecutionModel(std::uint32_t model) {
+    if (model == spv::ExecutionModelTaskNV) return Stage::Task;
+    if (model == spv::ExecutionModelMeshNV) return Stage::Mesh;
+    for (const StageSpelling& spelling : kStageSpellings) {
+        if (static_cast<std::uint32_t>(spelling.model) == model) return spelling.stage;
+    }
+    return Stage::Unknown;
+}
+
+std::vector<std::string> stageEndings() {
+    std::vector<std::string> endings;
+    endings.reserve(kStageSpellings.size());
+    for (const StageSpelling& spelling : kStageSpellings) endings.emplace_back(spelling.ending);
+    return endings;
+}
+
+} // namespace vkmini

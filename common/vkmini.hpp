@@ -1,0 +1,23 @@
+// The one project header that a chapter includes.
+#pragma once
+
+#include "app/app.hpp"
+#include "app/exit_status.hpp"
+#include "base/error.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "base/workers.hpp"
+#include "gpu/cache_file.hpp"
+#include "gpu/descriptors.hpp"
+#include "spirv/fullscreen.hpp"
+
+#include <glm/glm.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+// CMake compiles the sources once, as a library. Without it they come along here, so that one
+// compiler line builds a program of one file.
+#ifndef VKMINI_COMPILED
+#include "sources.hpp"
+#endif

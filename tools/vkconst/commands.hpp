@@ -1,0 +1,13 @@
+// Each command takes the words after its name and returns the exit status.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace vkconst {
+
+using Arguments = std::vector<std::string>;
+
+int compareCommand(const Arguments& arguments);
+
+} // namespace vkconst

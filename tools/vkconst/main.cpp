@@ -1,0 +1,42 @@
+#include "app/exit_status.hpp"
+#include "base/error.hpp"
+#include "commands.hpp"
+
+#include <array>
+
+namespace {
+
+struct Command {
+    std::string_view name;
+    std::string_view about;
+    int (*run)(const vkconst::Arguments&);
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"compare", "Compare two pictures", vkconst::compareCommand},
+});
+
+std::string usage() {
+    std::string text = "Usage: vkconst COMMAND ...\n\n";
+    for (const Command& command : kCommands)
+        text += fmt::format("  {:9}{}\n", command.name, command.about);
+    return text + "\n'vkconst COMMAND --help' has the flags and an example.";
+}
+
+int dispatch(const vkconst::Arguments& words) {
+    if (words.empty()) throw vkmini::UsageError("name a command\n{}", usage());
+    if (words[0] == "--help" || words[0] == "-h") {
+        fmt::print("{}\n", usage());
+        return 0;
+    }
+    for (const Command& command : kCommands) {
+        if (command.name == words[0]) return command.run({words.begin() + 1, words.end()});
+    }
+    throw vkmini::UsageError("there is no command '{}'\n{}", words[0], usage());
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return vkmini::exitStatusOf([&] { return dispatch({argv + 1, argv + argc}); });
+}
