@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# Installing and building, for the scripts beside this folder.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+stack=system
+build=$root/build
+
+fail() {
+    echo "error: $1" >&2
+    exit "${2:-1}"
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# The Debian packages in the named groups of packages.txt.
+packages_of() {
+    local group
+    for group; do sed -n "s/^$group: *//p" "$root/scripts/lib/packages.txt"; done | tr ' ' '\n'
+}
+
+install_with_apt() {
+    local package missing=() as_root=()
+    for package in $(packages_of "$@"); do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing with apt: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        have sudo || fail "installing needs root or sudo; have the packages above installed"
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Makes .conda/NAME from an environment file, unless it was made from the same one.
+conda_environment() {
+    local prefix=$root/.conda/$1 file=$2
+    cmp -s "$file" "$prefix/made-from.yml" && return
+    echo "Installing from conda-forge into $prefix: $(sed -n '/^dependencies/,$s/^  - //p' "$file" | tr '\n' ' ')" >&2
+    rm -rf "$prefix"
+    if have micromamba; then
+        micromamba create --yes --quiet --prefix "$prefix" --file "$file" >&2
+    elif have conda; then
+        conda env create --quiet --prefix "$prefix" --file "$file" >&2
+    else
+        fail "this needs micromamba or conda on the PATH; install either one"
+    fi
+    cp "$file" "$prefix/made-from.yml"
+}
+
+use_current_stack() {
+    local prefix=$root/.conda/current
+    conda_environment current "$root/environment.yml"
+    stack=current
+    build=$root/build-current
+    export PATH=$prefix/bin:$PATH CXX=$prefix/bin/g++ CMAKE_PREFIX_PATH=$prefix
+    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig:$prefix/share/pkgconfig
+    export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
+    lavapipe=$(echo "$prefix"/share/vulkan/icd.d/lvp_icd.*.json)
+}
+
+# Gets what the named groups of packages.txt stand for, in whatever way this machine allows.
+install() {
+    if have apt-get; then
+        install_with_apt "$@"
+    elif [[ $stack == current ]] || have micromamba || have conda; then
+        use_current_stack
+        export VK_ADD_DRIVER_FILES=$lavapipe
+    else
+        echo "There is no apt, micromamba or conda here, so nothing is installed for you." >&2
+        echo "Needed, by their Debian names: $(packages_of "$@" | tr '\n' ' ')" >&2
+        have cmake || fail "install the packages above, then run this again"
+    fi
+}
+
+# Builds the named targets, or everything. Progress goes to stderr.
+build_targets() {
+    if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
+        have ninja && export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+        cmake -S "$root" -B "$build" --log-level=NOTICE >&2
+    fi
+    cmake --build "$build" --parallel "$(nproc)" --target "${@:-all}" >&2
+}
+
+# The Python that sees what install() installed, which need not be the first on the PATH.
+packaged_python() {
+    if [[ $stack == system ]] && have apt-get; then echo /usr/bin/python3; else echo python3; fi
+}

@@ -1,0 +1,83 @@
+"""What a run measured: its JSON form, and its tables."""
+
+from __future__ import annotations
+
+import json
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Figure:
+    """A median with its quartiles. A ratio or a count has only the one value."""
+
+    value: float
+    unit: str
+    low: float
+    high: float
+    samples: int
+
+    def __str__(self) -> str:
+        text = f"{_rounded(self.value)}{'' if self.unit == 'x' else ' '}{self.unit}".strip()
+        if _rounded(self.low) == _rounded(self.high):
+            return text
+        return f"{text} ({_rounded(self.low)} to {_rounded(self.high)})"
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+@dataclass
+class Section:
+    title: str
+    method: str
+    figures: dict[str, Figure] = field(default_factory=dict)
+    series: dict[str, list[float]] = field(default_factory=dict)
+
+    def add(self, label: str, unit: str, samples: Sequence[float]) -> float:
+        """Records the median of `samples`, and returns it."""
+        low, median, high = (
+            statistics.quantiles(samples, n=4, method="inclusive")
+            if len(samples) > 1
+            else [samples[0]] * 3
+        )
+        self.figures[label] = Figure(median, unit, low, high, len(samples))
+        return median
+
+    def ratio(self, label: str, numerator: float, denominator: float) -> None:
+        self.add(label, "x", [numerator / denominator])
+
+
+@dataclass
+class Results:
+    device: str
+    processor: str
+    command: str
+    date: str
+    sections: dict[str, Section] = field(default_factory=dict)
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
+
+    @staticmethod
+    def load(path: Path) -> Results:
+        data = json.loads(path.read_text(encoding="utf-8"))
+        for name, section in data["sections"].items():
+            section["figures"] = {k: Figure(**v) for k, v in section["figures"].items()}
+            data["sections"][name] = Section(**section)
+        return Results(**data)
+
+
+def markdown_table(columns: Mapping[str, Section], labels: Sequence[str] = ()) -> str:
+    """One column for each machine, and one row for each label; by default, for all of them."""
+    rows = labels or list(dict.fromkeys(k for s in columns.values() for k in s.figures))
+    lines = ["| | " + " | ".join(columns) + " |", "|---" * (len(columns) + 1) + "|"]
+    for label in rows:
+        if not any(label in section.figures for section in columns.values()):
+            raise KeyError(label)
+        cells = (str(section.figures.get(label, "not measured")) for section in columns.values())
+        lines.append(f"| {label} | " + " | ".join(cells) + " |")
+    return "\n".join(lines)

@@ -1,0 +1,88 @@
+"""Runs the programs under measurement, each time in a fresh process."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+ROOT = Path(__file__).resolve().parents[2]
+
+Key = TypeVar("Key")
+Sample = TypeVar("Sample")
+
+
+class BenchError(Exception):
+    """A measurement that cannot be trusted or made."""
+
+
+@dataclass
+class Run:
+    output: str
+    milliseconds: float
+    peak_mb: float
+
+
+@dataclass
+class Runner:
+    build: Path
+    scratch: Path
+    device: str | None
+    quick: bool
+
+    def fresh_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def run(self, *command: object, cache: Path | None = None, driver_cache: bool = False) -> Run:
+        """`cache` stands in for the user's cache folder."""
+        cache = cache or self.scratch
+        env = {
+            **os.environ,
+            "XDG_CACHE_HOME": str(cache),
+            "MESA_SHADER_CACHE_DIR": str(cache),
+            "MESA_SHADER_CACHE_DISABLE": "false" if driver_cache else "true",
+            "__GL_SHADER_DISK_CACHE_PATH": str(cache),
+            "__GL_SHADER_DISK_CACHE": "1" if driver_cache else "0",
+        }
+        argv = [str(word) for word in command]
+        with tempfile.TemporaryFile("w+") as log:
+            start = time.perf_counter()
+            process = subprocess.Popen(argv, env=env, cwd=self.scratch, stdout=log, stderr=log)
+            _, status, usage = os.wait4(process.pid, 0)
+            elapsed = (time.perf_counter() - start) * 1000
+            process.returncode = os.waitstatus_to_exitcode(status)
+            log.seek(0)
+            output = log.read()
+        if process.returncode != 0:
+            raise BenchError(f"{' '.join(argv)} failed:\n{output}")
+        return Run(output, elapsed, usage.ru_maxrss * 1024 / 1e6)
+
+    def headless(self, program: str, picture: Path) -> list[object]:
+        """The start of a command that runs a chapter, or another program of the build."""
+        path = self.build / program
+        device = ["--device", self.device] if self.device else []
+        return [path / "app" if path.is_dir() else path, "--headless", picture, *device]
+
+    def interleave(
+        self, rivals: Mapping[Key, Callable[[], Sample]], rounds: int, warm_up: bool = True
+    ) -> dict[Key, list[Sample]]:
+        """Rivals take turns, so that a change in the machine's speed hits all alike."""
+        skipped = 1 if warm_up and not self.quick else 0
+        rounds = skipped + (1 if self.quick else rounds)
+        samples: dict[Key, list[Sample]] = {name: [] for name in rivals}
+        for done in range(rounds):
+            print(f"  round {done + 1} of {rounds}", file=sys.stderr, flush=True)
+            for name, measure in rivals.items():
+                samples[name].append(measure())
+        return {name: values[skipped:] for name, values in samples.items()}
+
+    def require_same_picture(self, pictures: Iterable[Path], tolerance: int = 0) -> None:
+        first, *others = pictures
+        for other in others:
+            self.run(self.build / "vkconst", "compare", first, other, "--tolerance", tolerance)

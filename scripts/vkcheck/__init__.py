@@ -1,0 +1,21 @@
+"""What every check.py needs: read a PPM and compare each pixel with a model."""
+
+from .compare import Check, Color, Model
+from .frame import BACKGROUND, Tile, add_time_flags, numbers, seconds_of, tile_at
+from .picture import Picture, PictureError, read_ppm, write_ppm
+
+__all__ = [
+    "BACKGROUND",
+    "Check",
+    "Color",
+    "Model",
+    "Picture",
+    "PictureError",
+    "Tile",
+    "add_time_flags",
+    "numbers",
+    "read_ppm",
+    "seconds_of",
+    "tile_at",
+    "write_ppm",
+]

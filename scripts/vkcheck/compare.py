@@ -1,0 +1,104 @@
+"""Compares every pixel of a picture with a model, and reports."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from .picture import Picture, PictureError, read_ppm, write_ppm
+
+Color = Sequence[float]
+# The colour, from 0 to 1, at a point given in pixels. Pixel centres are at halves.
+Model = Callable[[float, float], Color]
+
+# GPUs snap vertices to 1/256 of a pixel, so an edge this near a centre may fall on either side.
+_SNAP = 1 / 256
+_NUDGES = [(dx, dy) for dx in (-_SNAP, _SNAP) for dy in (-_SNAP, _SNAP)]
+
+
+def _to_bytes(color: Color) -> bytes:
+    return bytes([255 if c >= 1 else 0 if c <= 0 else int(c * 255 + 0.5) for c in color])
+
+
+def _distance(a: bytes, b: bytes) -> int:
+    return 0 if a == b else max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))
+
+
+class Check:
+    """Add the chapter's flags to `flags`, call load(), then compare()."""
+
+    def __init__(self, about: str | None, tolerance: int) -> None:
+        self.tolerance = tolerance
+        self.flags = ArgumentParser(description=about)
+        self.flags.add_argument("picture", nargs="?", type=Path, default=Path("out.ppm"))
+
+    def load(self) -> tuple[Picture, Namespace]:
+        flags = self.flags.parse_args()
+        self._path: Path = flags.picture
+        try:
+            self._actual = read_ppm(self._path)
+        except PictureError as error:
+            sys.exit(f"error: {error}")
+        return self._actual, flags
+
+    def compare(self, model: Model, *, has_edges: bool = False) -> None:
+        """Exits with status 1 unless all pixels agree.
+
+        With `has_edges`, a pixel whose centre is on an edge may have either side's colour.
+        """
+        actual = self._actual
+        expected = bytearray()
+        wrong: list[int] = []
+        largest = on_edge = 0
+        for y in range(actual.height):
+            for x in range(actual.width):
+                want, got = _to_bytes(model(x + 0.5, y + 0.5)), actual.at(x, y)
+                expected += want
+                off = _distance(want, got)
+                if off <= self.tolerance:
+                    largest = max(largest, off)
+                elif has_edges and self._matches_across_edge(model, x, y):
+                    on_edge += 1
+                else:
+                    wrong.append(y * actual.width + x)
+        if wrong:
+            self._fail(Picture(actual.width, actual.height, bytes(expected)), wrong)
+        print(
+            f"OK: {actual.width}x{actual.height} pixels match the model; largest difference "
+            f"{largest}/255, tolerance {self.tolerance}/255"
+            + (f"; {on_edge} on an edge took its other side" if on_edge else "")
+        )
+
+    def _matches_across_edge(self, model: Model, x: int, y: int) -> bool:
+        got = self._actual.at(x, y)
+        return any(
+            _distance(_to_bytes(model(x + 0.5 + dx, y + 0.5 + dy)), got) <= self.tolerance
+            for dx, dy in _NUDGES
+        )
+
+    def _fail(self, expected: Picture, wrong: list[int]) -> None:
+        actual = self._actual
+        y, x = divmod(wrong[0], actual.width)
+        message = (
+            f"FAIL: {len(wrong)} of {actual.width * actual.height} pixels are off by more than "
+            f"{self.tolerance}/255. The first is ({x}, {y}): expected {tuple(expected.at(x, y))}, "
+            f"actual {tuple(actual.at(x, y))}.\n"
+            "If the app had flags that change the picture, give them to check.py too."
+        )
+        marks = bytearray(len(actual.rgb))
+        for index in wrong:
+            marks[index * 3] = 255
+        stride = actual.width * 3
+        rows = [
+            panel[start : start + stride]
+            for start in range(0, len(marks), stride)
+            for panel in (expected.rgb, actual.rgb, bytes(marks))
+        ]
+        path = self._path.with_suffix(".diff.ppm")
+        try:
+            write_ppm(path, Picture(actual.width * 3, actual.height, b"".join(rows)))
+        except OSError as error:
+            sys.exit(f"{message}\nCannot write {path}: {error.strerror}")
+        sys.exit(f"{message}\nExpected, actual and the wrong pixels are side by side in {path}")

@@ -1,0 +1,1 @@
+"""Keeps the posts and docs in step with the source, the programs and the benchmark."""

@@ -1,0 +1,68 @@
+"""Refreshes the listings, output, figures and pictures in the posts and docs."""
+
+import argparse
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from .blocks import ROOT, DocsError, Page
+
+Stale = Iterator[tuple[Path, Path]]  # a file, and a fresh one to put in its place
+
+
+def built_chapters(root: Path, build: Path) -> list[Path]:
+    chapters = (plan.parent for plan in sorted(root.glob("p[0-9]*/chapter.toml")))
+    return [chapter for chapter in chapters if (build / chapter.name / "app").exists()]
+
+
+def stale_pages(root: Path, build: Path, scratch: Path) -> Stale:
+    posts = [chapter / "README.md" for chapter in built_chapters(root, build)]
+    for path in [*root.glob("*.md"), *root.glob("docs/*.md"), *posts]:
+        text = Page(path, build, scratch).refreshed()
+        if text != path.read_text(encoding="utf-8"):
+            (scratch / "page.md").write_text(text, encoding="utf-8")
+            yield path, scratch / "page.md"
+
+
+def stale_pictures(root: Path, build: Path, scratch: Path) -> Stale:
+    fresh = scratch / "picture.png"
+    for chapter in built_chapters(root, build):
+        for name, flags in tomllib.loads((chapter / "chapter.toml").read_text())[
+            "pictures"
+        ].items():
+            # Always on lavapipe, so that the pictures do not change with the author's GPU.
+            app = [str(build / chapter.name / "app"), "--device", "llvmpipe", *shlex.split(flags)]
+            subprocess.run([*app, "--headless", str(fresh)], check=True, stdout=subprocess.DEVNULL)
+            compare = [build / "vkconst", "compare", chapter / name, fresh, "--tolerance=2"]
+            if subprocess.run(list(map(str, compare)), capture_output=True, check=False).returncode:
+                yield chapter / name, fresh
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/docs", description=__doc__)
+    parser.add_argument("--check", action="store_true", help="change nothing; fail if stale")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--root", type=Path, default=ROOT, help=argparse.SUPPRESS)
+    flags = parser.parse_args()
+    stale = 0
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            for find in (stale_pages, stale_pictures):
+                for path, fresh in find(flags.root, flags.build.resolve(), Path(scratch)):
+                    stale += 1
+                    print("stale:" if flags.check else "refreshed:", path.relative_to(flags.root))
+                    if not flags.check:
+                        shutil.copyfile(fresh, path)
+    except (DocsError, subprocess.CalledProcessError) as error:
+        sys.exit(f"error: {error}")
+    if stale and flags.check:
+        sys.exit("error: run scripts/docs to refresh them")
+    print("the docs are up to date")
+
+
+main()

@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+
+vkmini_program(planted planted.cpp)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
+vkmini_program(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE GTest::gmock GTest::gtest_main PNG::PNG)
+target_compile_definitions(unit_tests PRIVATE VKMINI_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_test(NAME unit COMMAND unit_tests)
+set_tests_properties(unit PROPERTIES TIMEOUT 900 ENVIRONMENT "${VKMINI_TEST_ENVIRONMENT}")
+
+vkmini_python_test(command-line test_command_line)
+list(JOIN VKMINI_SHADERC_FLAGS " " shaderc_flags)
+vkmini_python_test(one-line-build test_one_line_build
+    VKMINI_CXX=${CMAKE_CXX_COMPILER} "VKMINI_SHADERC_FLAGS=${shaderc_flags}")
+vkmini_python_test(docs test_docs)

@@ -1,0 +1,60 @@
+"""The cache file through the app. unit/cache_file_test.cpp has the cases with a large payload."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+from support import ChapterCase
+
+SMALL = "--variants 4 --size 64x32"
+
+
+class CacheFile(ChapterCase):
+    def run_once(self, folder="cache"):
+        output = self.render(SMALL, "--cache-dir", folder)
+        (status,) = re.findall(r"^cache: (.*)", output, re.MULTILINE)
+        return status, output
+
+    def only_file(self):
+        (path,) = (self.folder / "cache").iterdir()
+        self.assertEqual(path.suffix, ".vkcache")
+        return path
+
+    def test_absent_then_loaded_and_not_rewritten(self):
+        self.assertRegex(self.run_once()[0], "^absent")
+        before = self.only_file().stat()
+        status, output = self.run_once()
+        self.assertRegex(status, "^loaded")
+        self.assertRegex(output, "; 4 hits|stores nothing")
+        after = self.only_file().stat()
+        self.assertEqual((before.st_ino, before.st_mtime_ns), (after.st_ino, after.st_mtime_ns))
+
+    def test_a_bad_file_is_replaced_and_changes_no_pixel(self):
+        self.run_once()
+        picture, good = self.picture.read_bytes(), self.only_file().read_bytes()
+        for reason, bad in {
+            "too few": b"",
+            "wrong length": good[:-1],
+            "wrong checksum": good[:-1] + bytes([good[-1] ^ 1]),
+            "wrong magic": bytes(len(good)),
+        }.items():
+            with self.subTest(reason):
+                self.only_file().write_bytes(bad)
+                self.assertRegex(self.run_once()[0], f"^rejected: .*{reason}")
+                self.assertEqual(self.picture.read_bytes(), picture)
+                self.assertRegex(self.run_once()[0], "^loaded")
+
+    def test_a_folder_that_cannot_be_made_is_not_fatal(self):
+        self.write("file", "")
+        self.assertIn("not saved", self.run_once("file/cache")[1])
+        self.check("--variants 4")
+
+    def test_the_default_folder_is_the_users_cache(self):
+        self.render(SMALL, env={"XDG_CACHE_HOME": self.folder})
+        self.assertEqual(len(list(self.folder.glob("vkmini/*.vkcache"))), 1)
+
+    def test_eight_processes_leave_one_whole_file(self):
+        with ThreadPoolExecutor(8) as pool:
+            statuses = list(pool.map(lambda _: self.run_once()[0], range(8)))
+        self.assertFalse([status for status in statuses if status.startswith("rejected")])
+        self.only_file()
+        self.assertRegex(self.run_once()[0], "^loaded")

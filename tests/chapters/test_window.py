@@ -1,0 +1,41 @@
+"""Every chapter: a real window shows what headless mode saves."""
+
+from display import Display
+from support import ChapterCase
+from vkcheck import read_ppm, write_ppm
+
+# Most GPU drivers cannot present to Xvfb.
+DEVICE = "--device llvmpipe"
+
+
+class InWindow(ChapterCase):
+    def expect(self, window, flags, size=""):
+        self.render(DEVICE, flags, size)
+        write_ppm(self.picture, window.wait_until_showing(read_ppm(self.picture)))
+
+    def test_resize_minimize_keys_and_escape(self):
+        plan = self.plan["window"]
+        flags = plan.get("flags", "")
+        window = Display(self).open(self.app, "--validate", DEVICE, flags, plan.get("app", ""))
+        self.expect(window, flags)
+
+        # At these sizes no straight edge lands on a pixel centre.
+        window.do("windowsize", 320, 192)
+        self.expect(window, flags, "--size 320x192")
+        self.check(flags)
+
+        window.do("windowminimize --sync")
+        window.do("windowactivate --sync")
+        window.do("windowsize", 448, 224)
+        self.expect(window, flags, "--size 448x224")
+
+        self.assertNotIn(plan["title"], window.do("getwindowname"))
+        window.press(plan["key"])
+        window.wait_for("the new title", lambda: plan["title"] in window.do("getwindowname"))
+        self.expect(window, plan["then"], "--size 448x224")
+        window.close()
+
+    def test_closes_after_the_frames_asked_for(self):
+        flags = self.plan["window"].get("flags", "")
+        self.run_program(self.app, "--validate --frames 12", DEVICE, flags, env=Display(self).env)
+        self.assertFalse(self.picture.exists())

@@ -1,0 +1,85 @@
+"""Running the project's programs from tests. CTest sets the VKMINI_ variables."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tomllib
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ["VKMINI_BUILD"])
+VKCONST = BUILD / "vkconst"
+
+
+def words(*flags):
+    """Strings are split as a shell would; paths and numbers stay one word."""
+    return [w for f in flags for w in (shlex.split(f) if isinstance(f, str) else [str(f)])]
+
+
+def environment(changes):
+    """This process's environment with `changes`; None removes a variable."""
+    merged = {**os.environ, **(changes or {})}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+class Case(unittest.TestCase):
+    """Each test works in its own folder, which stays afterwards for a look at what failed."""
+
+    def setUp(self):
+        self.folder = BUILD / "test-output" / os.environ["VKMINI_TEST"] / self._testMethodName
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir(parents=True)
+
+    def run_program(self, *command, status=0, env=None, **options):
+        """Returns stdout and stderr together, after checking the exit status."""
+        options = {"cwd": self.folder, "timeout": 600, "stdout": subprocess.PIPE, **options}
+        result = subprocess.run(
+            words(*command),
+            env=environment(env),
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+            **options,
+        )
+        output = (result.stdout or "") + result.stderr
+        self.assertEqual(result.returncode, status, f"{shlex.join(words(*command))}\n{output}")
+        return output
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+
+class ChapterCase(Case):
+    chapter = os.environ.get("VKMINI_CHAPTER", "p21-specconst")
+
+    def setUp(self):
+        super().setUp()
+        self.app = BUILD / self.chapter / "app"
+        self.plan = tomllib.loads((ROOT / self.chapter / "chapter.toml").read_text())
+        self.picture = self.folder / "out.ppm"
+
+    def render(self, *flags, **options):
+        return self.run_program(self.app, "--validate --headless", self.picture, *flags, **options)
+
+    def pixels(self, *flags, **options):
+        self.render(*flags, **options)
+        return self.picture.read_bytes()
+
+    def check(self, *flags, status=0):
+        # -O, because a check that rested on assert would pass anything there.
+        script = ROOT / self.chapter / "check.py"
+        return self.run_program(
+            Path(sys.executable), "-O", script, self.picture, *flags, status=status
+        )
+
+    def render_and_check(self, case, status=0):
+        """`case` is an entry of chapter.toml."""
+        self.render(case.get("both", ""), case.get("app", ""))
+        return self.check(case.get("both", ""), case.get("check", ""), status=status)

@@ -1,0 +1,161 @@
+"""The flags and failures that all chapters share, through p21."""
+
+import os
+import resource
+import shutil
+from pathlib import Path
+
+from support import BUILD, VKCONST, ChapterCase
+from vkcheck import read_ppm
+
+NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
+
+
+class Flags(ChapterCase):
+    def test_help_lists_every_flag(self):
+        text = self.run_program(self.app, "--help", env=NO_DRIVER)
+        for flag in "headless size frames time device list-devices validate cells".split():
+            self.assertIn(f"--{flag}", text)
+
+    def test_default_name_and_size(self):
+        output = self.run_program(self.app, "--headless --validate", env={"DISPLAY": None})
+        self.assertIn(str(self.picture), output)
+        picture = read_ppm(self.picture)
+        self.assertEqual((picture.width, picture.height), (512, 256))
+
+    def test_png_has_the_same_pixels(self):
+        self.render()
+        self.run_program(self.app, "--validate --headless 'é x.PNG'")
+        self.assertTrue((self.folder / "é x.PNG").read_bytes().startswith(b"\x89PNG"))
+        self.assertIn("difference 0", self.run_program(VKCONST, "compare out.ppm 'é x.PNG'"))
+
+    def test_device_by_index_and_by_name(self):
+        index, name = self.run_program(self.app, "--list-devices").splitlines()[0].split(": ", 1)
+        self.assertEqual(self.pixels("--device", index), self.pixels("--device", name[:4].upper()))
+        self.assertIn(name, self.render("--device no-such-card", status=1))
+        self.assertIn(name, self.render("--device 99", status=1))
+
+    def test_wrong_usage_names_its_cause(self):
+        for flags, cause in {
+            "--bogus": "--bogus",
+            "stray": "stray",
+            "--size 0x10": "above 0",
+            "--size 10": "512x256",
+            "--size 99999999999x1": "--size",
+            "--size -1x5": "--size",
+            "--frames 0": "from 1",
+            "--time nan": "--time",
+            "--cells 4": "2 whole numbers",
+            "--cells 4,8,2": "2 whole numbers",
+            "--cells 0,8": "from 1 to 64",
+            "--brightness nan": "from 0 to 1",
+            "--headless out.jpg": ".ppm or .png",
+        }.items():
+            with self.subTest(flags):
+                self.assertIn(cause, self.run_program(self.app, flags, status=2))
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+
+class Failures(ChapterCase):
+    def test_no_driver(self):
+        self.assertIn("mesa-vulkan-drivers", self.render(status=1, env=NO_DRIVER))
+
+    def test_no_display(self):
+        env = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "XDG_RUNTIME_DIR": self.folder}
+        self.assertIn("--headless", self.run_program(self.app, status=1, env=env))
+
+    def test_no_layer(self):
+        env = {"VK_LAYER_PATH": self.folder, "VK_ADD_LAYER_PATH": None}
+        self.assertIn("vulkan-validationlayers", self.render(status=1, env=env))
+
+    def test_size_past_the_limit(self):
+        self.assertIn("past the limit", self.render("--size 1000000x1", status=1))
+
+    def test_missing_folder(self):
+        self.assertIn(
+            "no folder gone", self.run_program(self.app, "--headless gone/a.ppm", status=1)
+        )
+
+    def test_a_failed_write_leaves_the_earlier_file_whole(self):
+        earlier = self.pixels()
+
+        def little_room():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+        # Through vkconst, which saves as the chapters do: under this limit a driver may crash.
+        save = "compare out.ppm out.ppm --diff out.ppm"
+        output = self.run_program(VKCONST, save, status=1, preexec_fn=little_room)
+        self.assertIn("cannot write", output)
+        self.assertEqual(self.picture.read_bytes(), earlier)
+        self.assertEqual(list(self.folder.iterdir()), [self.picture])
+
+    def test_a_folder_in_the_pictures_place(self):
+        self.picture.mkdir()
+        self.assertIn("cannot write", self.render(status=1))
+
+    def test_output_that_cannot_be_printed(self):
+        with Path("/dev/full").open("w") as full:
+            self.assertIn("standard output", self.render(status=1, stdout=full))
+
+    def test_a_link_is_written_through(self):
+        target = self.write("kept/picture.ppm", "old")
+        os.symlink(target, self.picture)
+        self.render()
+        self.assertTrue(self.picture.is_symlink())
+        self.assertEqual(read_ppm(target).width, 512)
+
+
+class PlantedMistakes(ChapterCase):
+    program = BUILD / "tests" / "planted"
+
+    def test_a_hazard_fails_the_run_only_with_validation(self):
+        self.run_program(self.program, "--headless unchecked.ppm --mistake hazard")
+        output = self.run_program(self.program, "--headless --validate --mistake hazard", status=1)
+        self.assertIn("SYNC-HAZARD-WRITE-AFTER-WRITE", output)
+        self.assertFalse(self.picture.exists())
+
+    def test_a_leak_at_teardown_fails_the_run(self):
+        output = self.run_program(self.program, "--headless --validate --mistake leak", status=1)
+        self.assertIn("vkDestroyDevice", output)
+
+    def test_a_glsl_error_names_the_line_of_the_cpp_file(self):
+        source = (Path(__file__).parent / "planted.cpp").read_text().splitlines()
+        (line,) = (n for n, text in enumerate(source, 1) if "undeclared" in text)
+        output = self.run_program(self.program, "--headless --mistake glsl", status=1)
+        self.assertIn(f"planted.cpp:{line}: error", output)
+
+
+class CheckInput(ChapterCase):
+    def test_a_file_that_is_no_whole_ppm(self):
+        whole = self.pixels("--size 8x8")
+        for content, cause in [
+            (b"", "not a binary PPM"),
+            (b"\x89PNG", "not a binary PPM"),
+            (whole[:-1], "not a whole PPM"),
+            (whole + b"x", "not a whole PPM"),
+            (b"P6 0 0 255 ", "not a PPM with pixels"),
+        ]:
+            self.picture.write_bytes(content)
+            self.assertIn(cause, self.check(status=1))
+        self.picture.unlink()
+        self.assertIn("cannot read", self.check(status=1))
+
+    def test_a_header_from_another_program(self):
+        pixels = self.pixels("--size 8x8")[-192:]
+        self.picture.write_bytes(b"P6\r\n# made elsewhere\r\n8\t8\r\n255\r\n" + pixels)
+        self.assertIn("OK", self.check())
+
+
+class SpirvCache(ChapterCase):
+    def test_another_build_of_the_compiler_compiles_again(self):
+        env = {"XDG_CACHE_HOME": self.folder, "LD_LIBRARY_PATH": self.folder}
+        entries = self.folder / "vkmini" / "spirv"
+        (library,) = (BUILD / "common").glob("libvkmini.so.*.*.*")
+        copy = Path(shutil.copy(library, self.folder / library.stem))
+        self.app = Path(shutil.copy(self.app, self.folder))
+        for _ in range(2):
+            self.render(env=env)
+            self.assertEqual(len(list(entries.iterdir())), 2)
+        os.utime(copy, (0, 0))
+        self.render(env=env)
+        self.assertEqual(len(list(entries.iterdir())), 4)

@@ -1,0 +1,21 @@
+"""A chapter builds with one compiler line and nothing built before it."""
+
+import os
+from pathlib import Path
+
+from support import ROOT, ChapterCase
+
+
+class OneLine(ChapterCase):
+    def test_p21_builds_and_passes(self):
+        self.app = self.folder / "app"
+        self.run_program(
+            Path(os.environ["VKMINI_CXX"]),
+            "-std=c++23 -O2 -I../common main.cpp -o",
+            self.app,
+            "-lvulkan -lglfw",
+            os.environ["VKMINI_SHADERC_FLAGS"],
+            cwd=ROOT / self.chapter,
+        )
+        self.assertIn("OK", self.render_and_check({}))
+        self.assertIn("no PNG", self.run_program(self.app, "--headless out.png", status=2))

@@ -1,0 +1,104 @@
+#include "support.hpp"
+
+namespace {
+
+class SpirvCacheTest : public InTemporaryFolder {
+protected:
+    Glsl shader(const std::string& head) const {
+        return {"test.frag",
+                {folder / "test.frag"},
+                "#version 460\n" + head +
+                    "\nlayout(location = 0) out int result;\nvoid main() { result = VALUE; }"};
+    }
+
+    /// Compiles through the cache, and requires what the compiler itself gives.
+    Spirv cached(const Glsl& glsl) const {
+        std::vector<Dependency> ignored;
+        Spirv spirv = compile(glsl, folder / "cache").spirv;
+        EXPECT_EQ(spirv, compileUncached(glsl, ignored));
+        return spirv;
+    }
+
+    Path onlyEntry() const {
+        const std::vector<Path> entries = filesIn(folder / "cache" / "spirv");
+        EXPECT_EQ(entries.size(), 1);
+        return entries.at(0);
+    }
+};
+
+TEST_F(SpirvCacheTest, ARepeatDoesNotCompile) {
+    write("value.glsl", "#define VALUE 1");
+    const Glsl glsl = shader("#include \"value.glsl\"");
+    cached(glsl);
+    const auto longAgo = fs::last_write_time(onlyEntry()) - std::chrono::hours(1);
+    fs::last_write_time(onlyEntry(), longAgo);
+    cached(glsl);
+    EXPECT_TRUE(fs::last_write_time(onlyEntry()) == longAgo);
+}
+
+TEST_F(SpirvCacheTest, SourceMacrosStageAndOptionsCount) {
+    const Glsl one = shader("").with("VALUE", "1");
+    const Spirv first = cached(one);
+    EXPECT_NE(first, cached(one.with("VALUE", "2")));
+    EXPECT_NE(cached(shader("#define VALUE 3")), cached(shader("#define VALUE 4")));
+    Glsl changed = one;
+    changed.optimize = true;
+    EXPECT_NE(first, cached(changed));
+    changed = one;
+    changed.stage = Stage::Vertex;
+    EXPECT_NE(first, cached(changed));
+}
+
+TEST_F(SpirvCacheTest, IncludesCountAndSoDoesANewFileThatShadowsOne) {
+    Glsl glsl = shader("#include \"outer.glsl\"");
+    glsl.includeFolders = {folder / "library"};
+    write("library/outer.glsl", "#include \"inner.glsl\"");
+    write("library/inner.glsl", "#define VALUE 1");
+    const Spirv first = cached(glsl);
+    write("library/inner.glsl", "#define VALUE 2");
+    const Spirv second = cached(glsl);
+    EXPECT_NE(first, second);
+    write("outer.glsl", "#define VALUE 3");
+    EXPECT_NE(second, cached(glsl));
+    fs::remove(folder / "outer.glsl");
+    fs::remove(folder / "library/inner.glsl");
+    EXPECT_THAT(errorOf([&] { cached(glsl); }), HasSubstr("cannot find the include inner.glsl"));
+}
+
+TEST_F(SpirvCacheTest, ADamagedEntryIsReplaced) {
+    const Glsl glsl = shader("#define VALUE 1");
+    cached(glsl);
+    const Bytes good = readFile(onlyEntry(), kMiB);
+    for (const Bytes& bad :
+         {Bytes(), good.substr(0, good.size() - 4), Bytes(good).replace(200, 4, "oops")}) {
+        writeFile(onlyEntry(), bad);
+        cached(glsl);
+        EXPECT_EQ(readFile(onlyEntry(), kMiB), good);
+    }
+}
+
+TEST_F(SpirvCacheTest, AFolderThatCannotBeMadeIsNotFatal) {
+    write("cache", "a file in the way");
+    EXPECT_FALSE(cached(shader("#define VALUE 1")).empty());
+}
+
+TEST_F(SpirvCacheTest, OldEntriesGo) {
+    fs::create_directories(folder / "cache" / "spirv");
+    for (int i = 0; i < 1024; ++i)
+        fs::create_hard_link(i == 0 ? write("seed", "") : folder / "seed",
+                             folder / "cache" / "spirv" / std::to_string(i));
+    cached(shader("#define VALUE 1"));
+    EXPECT_EQ(filesIn(folder / "cache" / "spirv").size(), 512);
+}
+
+TEST(Workers, EachIndexOnceAndErrorsComeBack) {
+    std::vector<std::atomic<int>> calls(1000);
+    parallelFor(calls.size(), 8, [&](std::size_t i) { ++calls[i]; });
+    EXPECT_TRUE(std::ranges::all_of(calls, [](const auto& count) { return count == 1; }));
+    const auto failAt = [](std::size_t i) {
+        if (i == 77) throw Error("seventy-seven");
+    };
+    EXPECT_EQ(errorOf([&] { parallelFor(100, 8, failAt); }), "seventy-seven");
+}
+
+} // namespace

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "vkmini.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace fs = std::filesystem;
+using namespace vkmini;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+/// The message of the Error that `action` throws.
+template <class Action> std::string errorOf(const Action& action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "(nothing was thrown)";
+}
+
+class InTemporaryFolder : public testing::Test {
+protected:
+    void SetUp() override {
+        std::string name = fs::temp_directory_path() / "vkmini-XXXXXX";
+        ASSERT_NE(mkdtemp(name.data()), nullptr);
+        folder = name;
+    }
+    void TearDown() override { fs::remove_all(folder); }
+
+    Path write(const Path& name, ByteView content) const {
+        fs::create_directories((folder / name).parent_path());
+        writeFile(folder / name, content);
+        return folder / name;
+    }
+
+    static std::vector<Path> filesIn(const Path& path) {
+        return {fs::directory_iterator(path), fs::directory_iterator()};
+    }
+
+    Path folder;
+};
