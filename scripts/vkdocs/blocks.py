@@ -70,9 +70,9 @@ class Page:
         command, _, pattern = argument.partition(" | ")
         program, *flags = shlex.split(command)
         if program == "./app":
-            argv = [self.build / self.path.parent.name / "app", *flags, "--device", "llvmpipe"]
+            argv = [str(self.build / self.path.parent.name / "app"), *flags, "--device", "llvmpipe"]
         else:
-            argv = [self.build / program, *flags]
+            argv = [str(self.build / program), *flags]
         result = subprocess.run(
             argv,
             cwd=self.scratch if program == "./app" else self.path.parent,
