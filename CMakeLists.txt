@@ -17,5 +17,6 @@ include(cmake/Chapters.cmake)
 vkmini_chapter(p21-specconst)
 vkmini_chapter(p22-pushconst)
 vkmini_chapter(p23-pipelinecache)
+vkmini_chapter(p24-spirv LINK PkgConfig::spirv_tools)
 
 add_subdirectory(tests)

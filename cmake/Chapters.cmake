@@ -1,4 +1,6 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+pkg_check_modules(spirv_tools REQUIRED IMPORTED_TARGET SPIRV-Tools)
+pkg_check_modules(spirv_cross IMPORTED_TARGET spirv-cross-c-shared)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
 add_library(vkmini_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
@@ -16,6 +18,8 @@ endfunction()
 set(VKMINI_TEST_ENVIRONMENT
     XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
     VKMINI_BUILD=${PROJECT_BINARY_DIR}
+    VKMINI_CXX=${CMAKE_CXX_COMPILER}
+    VKMINI_VULKAN_INCLUDE=${Vulkan_INCLUDE_DIR}
     PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${PROJECT_SOURCE_DIR}/tests
     PYTHONDONTWRITEBYTECODE=1)
 

@@ -9,6 +9,7 @@
 #include "base/workers.hpp"
 #include "gpu/cache_file.hpp"
 #include "gpu/descriptors.hpp"
+#include "gpu/pipeline.hpp"
 #include "spirv/fullscreen.hpp"
 
 #include <glm/glm.hpp>

@@ -1,6 +1,12 @@
 find_package(GTest REQUIRED)
 
 vkmini_program(planted planted.cpp)
+vkmini_program(read_back read_back.cpp)
+
+# scripts/fuzz builds these itself. They are listed so that the linter knows their flags.
+add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL fuzz/reader.cpp fuzz/cache_file.cpp)
+target_link_libraries(fuzz_targets PRIVATE vkmini)
+target_include_directories(fuzz_targets PRIVATE ../tools/vkconst)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
 vkmini_program(unit_tests ${unit_sources})
@@ -12,6 +18,12 @@ set_tests_properties(unit PROPERTIES TIMEOUT 900 ENVIRONMENT "${VKMINI_TEST_ENVI
 
 vkmini_python_test(command-line test_command_line)
 list(JOIN VKMINI_SHADERC_FLAGS " " shaderc_flags)
-vkmini_python_test(one-line-build test_one_line_build
-    VKMINI_CXX=${CMAKE_CXX_COMPILER} "VKMINI_SHADERC_FLAGS=${shaderc_flags}")
+vkmini_python_test(one-line-build test_one_line_build "VKMINI_SHADERC_FLAGS=${shaderc_flags}")
 vkmini_python_test(docs test_docs)
+
+file(GLOB vkconst_tests CONFIGURE_DEPENDS vkconst/test_*.py)
+foreach(test IN LISTS vkconst_tests)
+    cmake_path(GET test STEM module)
+    string(REPLACE test_ vkconst. name ${module})
+    vkmini_python_test(${name} vkconst.${module})
+endforeach()

@@ -5,10 +5,8 @@ import resource
 import shutil
 from pathlib import Path
 
-from support import BUILD, VKCONST, ChapterCase
+from support import BUILD, NO_DRIVER, VKCONST, ChapterCase
 from vkcheck import read_ppm
-
-NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
 
 
 class Flags(ChapterCase):
@@ -78,16 +76,17 @@ class Failures(ChapterCase):
 
     def test_a_failed_write_leaves_the_earlier_file_whole(self):
         earlier = self.pixels()
+        source = self.write("in.ppm", earlier)
 
         def little_room():
             resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
         # Through vkconst, which saves as the chapters do: under this limit a driver may crash.
-        save = "compare out.ppm out.ppm --diff out.ppm"
+        save = "compare in.ppm in.ppm --diff out.ppm"
         output = self.run_program(VKCONST, save, status=1, preexec_fn=little_room)
         self.assertIn("cannot write", output)
         self.assertEqual(self.picture.read_bytes(), earlier)
-        self.assertEqual(list(self.folder.iterdir()), [self.picture])
+        self.assertEqual(sorted(self.folder.iterdir()), [source, self.picture])
 
     def test_a_folder_in_the_pictures_place(self):
         self.picture.mkdir()

@@ -95,7 +95,7 @@ std::vector<Shader> App::startWith(vk::Extent2D size, const std::vector<Glsl>& s
     auto compiling = std::async(vk.validate ? std::launch::deferred : std::launch::async, [&] {
         std::vector<Spirv> modules;
         modules.reserve(sources.size());
-        for (const Glsl& source : sources) modules.push_back(compile(source, cacheFolder).spirv);
+        for (const Glsl& source : sources) modules.push_back(compile(source, cacheFolder));
         return modules;
     });
     openTarget(settings.size.value_or(size));

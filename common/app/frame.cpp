@@ -1,24 +1,12 @@
 #include "frame.hpp"
 
-#include <algorithm>
-
 namespace vkmini {
 namespace {
 
-vk::Rect2D between(int left, int top, int right, int bottom) {
-    return {{left, top},
-            {static_cast<std::uint32_t>(std::max(right - left, 0)),
-             static_cast<std::uint32_t>(std::max(bottom - top, 0))}};
-}
-
-std::optional<vk::Rect2D> visiblePart(const vk::Rect2D& area, vk::Extent2D frame) {
-    const auto [x, y] = area.offset;
-    const vk::Rect2D part =
-        between(std::max(x, 0), std::max(y, 0),
-                std::min(x + static_cast<int>(area.extent.width), static_cast<int>(frame.width)),
-                std::min(y + static_cast<int>(area.extent.height), static_cast<int>(frame.height)));
-    if (part.extent.width == 0 || part.extent.height == 0) return std::nullopt;
-    return part;
+std::optional<vk::Rect2D> visiblePart(const Box& area, vk::Extent2D frame) {
+    const Box part = clipped(area, frame.width, frame.height);
+    if (part.width == 0) return std::nullopt;
+    return vk::Rect2D({part.x, part.y}, vk::Extent2D(part.width, part.height));
 }
 
 } // namespace
@@ -29,27 +17,39 @@ void Frame::beginRendering(const Color& clear) const {
         .setStoreOp(vk::AttachmentStoreOp::eStore)
         .setClearValue(vk::ClearColorValue(clear));
     cmd.beginRendering(vk::RenderingInfo({}, {{}, extent}, 1, 0, color));
-    drawInto({{}, extent});
+    drawInto(tile(0, 1, 1));
 }
 
-bool Frame::drawInto(const vk::Rect2D& area) const {
+bool Frame::drawInto(const Box& area) const {
     const std::optional<vk::Rect2D> visible = visiblePart(area, extent);
     if (!visible) return false;
-    cmd.setViewport(0, vk::Viewport(static_cast<float>(area.offset.x),
-                                    static_cast<float>(area.offset.y),
-                                    static_cast<float>(area.extent.width),
-                                    static_cast<float>(area.extent.height), 0, 1));
+    cmd.setViewport(0, vk::Viewport(static_cast<float>(area.x), static_cast<float>(area.y),
+                                    static_cast<float>(area.width), static_cast<float>(area.height),
+                                    0, 1));
     cmd.setScissor(0, *visible);
     return true;
 }
 
-vk::Rect2D Frame::tile(int index, int columns, int rows) const {
+Box Frame::tile(int index, int columns, int rows) const {
+    const auto left = [&](int column) { return column * static_cast<int>(extent.width) / columns; };
+    const auto top = [&](int row) { return row * static_cast<int>(extent.height) / rows; };
     const int column = index % columns;
     const int row = index / columns;
-    const auto width = static_cast<int>(extent.width);
-    const auto height = static_cast<int>(extent.height);
-    return between(column * width / columns, row * height / rows, (column + 1) * width / columns,
-                   (row + 1) * height / rows);
+    return {left(column), top(row), left(column + 1) - left(column), top(row + 1) - top(row)};
+}
+
+void Frame::fill(const std::vector<Box>& boxes, const Color& color) const {
+    std::vector<vk::ClearRect> rects;
+    for (const Box& box : boxes) {
+        if (const auto visible = visiblePart(box, extent)) rects.emplace_back(*visible, 0, 1);
+    }
+    if (rects.empty()) return;
+    cmd.clearAttachments(
+        vk::ClearAttachment(vk::ImageAspectFlagBits::eColor, 0, vk::ClearColorValue(color)), rects);
+}
+
+void Frame::label(std::string_view text, int x, int y, const Color& color, int scale) const {
+    fill(textBoxes(text, x, y, scale), color);
 }
 
 } // namespace vkmini

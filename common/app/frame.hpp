@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../base/font.hpp"
 #include "../target/presenter.hpp"
 
 namespace vkmini {
@@ -7,6 +8,7 @@ namespace vkmini {
 using Color = std::array<float, 4>;
 
 inline constexpr Color kBackground{0.05F, 0.05F, 0.08F, 1.0F};
+inline constexpr Color kWhite{1, 1, 1, 1};
 
 /// What a chapter's drawing function gets, in a window and headless alike.
 struct Frame : Target {
@@ -20,10 +22,16 @@ struct Frame : Target {
 
     /// Points viewport and scissor at `area`, which may reach past the frame.
     /// False if none of it is visible: then draw nothing.
-    bool drawInto(const vk::Rect2D& area) const;
+    bool drawInto(const Box& area) const;
 
     /// Tile `index` of a grid that covers the frame, counted along rows. Edges are whole pixels.
-    vk::Rect2D tile(int index, int columns, int rows) const;
+    Box tile(int index, int columns, int rows) const;
+
+    /// For labels and diagrams, while rendering. They are clears: no bound state matters or
+    /// changes.
+    void fill(const std::vector<Box>& boxes, const Color& color) const;
+    void label(std::string_view text, int x, int y, const Color& color = kWhite,
+               int scale = 1) const;
 };
 
 } // namespace vkmini

@@ -103,6 +103,13 @@ void requireFolderOf(const Path& path) {
     }
 }
 
+void requireDifferentFiles(const Path& input, const Path& output) {
+    if (std::error_code ignored; fs::equivalent(input, output, ignored)) {
+        throw UsageError("{} is also an input; choose another name for the output",
+                         output.string());
+    }
+}
+
 void removeUnfinishedWrites(const Path& path) {
     const std::string prefix = unfinishedPrefix(path);
     for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path())) {

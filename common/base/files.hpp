@@ -19,6 +19,9 @@ void writeFile(const Path& path, ByteView bytes);
 /// Throws unless the folder that `path` would be written into exists. Call it before long work.
 void requireFolderOf(const Path& path);
 
+/// Throws UsageError if writing `output` would destroy `input`.
+void requireDifferentFiles(const Path& input, const Path& output);
+
 /// Removes what killed writers of `path` left behind. No writer may be at work.
 void removeUnfinishedWrites(const Path& path);
 

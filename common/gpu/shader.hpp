@@ -1,23 +1,39 @@
 #pragma once
 
+#include "../spirv/reflection.hpp"
 #include "vk.hpp"
 
 namespace vkmini {
 
-/// A module on the device.
+/// One entry point of a module on the device, and what it expects. Copies share the module.
 class Shader {
 public:
-    Shader(const Vk& vk, std::string name, Spirv spirv)
-        : data_(std::make_shared<const Data>(Data{std::move(name), vk.shader(spirv)})) {}
+    /// `entryName` may be empty if the module has one entry point.
+    /// Throws, naming the feature, if the module needs one that the device lacks.
+    Shader(const Vk& vk, std::string name, Spirv spirv, const std::string& entryName = {});
 
+    const std::string& name() const { return data_->name; }
+    const Spirv& spirv() const { return data_->spirv; }
+    const Reflection& reflection() const { return data_->reflection; }
+    std::size_t entryIndex() const { return data_->entryIndex; }
+    const EntryPoint& entry() const { return reflection().entryPoints[entryIndex()]; }
+    vk::ShaderStageFlagBits stage() const {
+        return static_cast<vk::ShaderStageFlagBits>(entry().stage);
+    }
     vk::ShaderModule module() const { return *data_->module; }
 
 private:
     struct Data {
         std::string name;
+        Spirv spirv;
+        Reflection reflection;
+        std::size_t entryIndex;
         vk::UniqueShaderModule module;
     };
     std::shared_ptr<const Data> data_;
 };
+
+/// The index of the entry point of that name, or of the only one if the name is empty.
+std::size_t chooseEntryPoint(const Reflection& module, const std::string& name);
 
 } // namespace vkmini

@@ -142,8 +142,7 @@ vk::UniqueShaderModule Vk::shader(std::string source, shaderc_shader_kind kind,
     return shader(compile({.name = name,
                            .origin = {name},
                            .source = std::move(source),
-                           .stage = stageOfShadercKind(kind)})
-                      .spirv);
+                           .stage = stageOfShadercKind(kind)}));
 }
 
 vk::UniqueShaderModule Vk::shader(const Spirv& spirv) const {

@@ -38,12 +38,28 @@ shaderc_shader_kind shadercKind(const Glsl& glsl) {
         fmt::join(stageEndings(), ", ."));
 }
 
+/// glslang recurses once for each operator of a chain such as a + b + c, until the stack ends.
+void requireShortExpressions(ByteView source, const Path& path) {
+    std::size_t operators = 0;
+    bool afterOperator = false;
+    for (const char c : source) {
+        const bool isOperator = ByteView("+-*/%&|^<>=?").contains(c);
+        if (c == ';' || c == ',' || c == '#') operators = 0;
+        if (isOperator && !afterOperator && ++operators > kMaxOperatorsInExpression) {
+            throw Error("{} has an expression past the limit of {} operators; split it",
+                        path.string(), kMaxOperatorsInExpression);
+        }
+        afterOperator = isOperator;
+    }
+}
+
 /// What editors save, as what glslang accepts.
 std::string glslText(ByteView bytes, const Path& path) {
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") || bytes.contains('\0')) {
         throw Error("{} is UTF-16 or binary; save it as UTF-8 text", path.string());
     }
     if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+    requireShortExpressions(bytes, path);
     std::string text;
     text.reserve(bytes.size() + 1);
     for (std::size_t i = 0; i < bytes.size(); ++i) {

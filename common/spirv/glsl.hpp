@@ -13,6 +13,7 @@ namespace vkmini {
 inline constexpr std::size_t kMaxGlslBytes = 4 * kMiB; ///< with everything that it includes
 inline constexpr std::size_t kMaxIncludeDepth = 32;
 inline constexpr std::size_t kMaxIncludes = 4096;
+inline constexpr std::size_t kMaxOperatorsInExpression = 4096;
 
 /// Where a shader's text begins, so that errors can name the line of the C++ file.
 struct Origin {
@@ -52,19 +53,15 @@ struct Dependency {
     bool operator==(const Dependency&) const = default;
 };
 
-struct CompiledGlsl {
-    Spirv spirv;
-    std::vector<Dependency> dependencies;
-};
-
 /// A reader's own file. UTF-8, with or without a byte-order mark, and any line ends.
 Glsl loadGlsl(const Path& path);
 
-/// Runs shaderc, for Vulkan 1.3. `dependencies` is filled even when this throws.
+/// Runs shaderc, for Vulkan 1.3. It appends to `dependencies`, even when it throws.
 Spirv compileUncached(const Glsl& glsl, std::vector<Dependency>& dependencies);
 
 /// The same through the SPIR-V cache in `cacheFolder`. An empty path means no cache.
-CompiledGlsl compile(const Glsl& glsl, const Path& cacheFolder = userCacheFolder());
+Spirv compile(const Glsl& glsl, const Path& cacheFolder = userCacheFolder(),
+              std::vector<Dependency>* dependencies = nullptr);
 
 /// What `path` holds now, to compare with an earlier look.
 Dependency lookAt(const Path& path);

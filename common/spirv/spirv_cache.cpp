@@ -59,6 +59,11 @@ std::uint64_t entryKey(const Glsl& glsl) {
     return key;
 }
 
+struct CompiledGlsl {
+    Spirv spirv;
+    std::vector<Dependency> dependencies;
+};
+
 struct EntryHeader {
     std::uint64_t key;
     std::uint64_t dependencyCount;
@@ -133,16 +138,21 @@ bool tryToStoreEntry(const Path& file, ByteView entry) {
 
 } // namespace
 
-CompiledGlsl compile(const Glsl& glsl, const Path& cacheFolder) {
+Spirv compile(const Glsl& glsl, const Path& cacheFolder, std::vector<Dependency>* dependencies) {
+    std::vector<Dependency> unwanted;
+    std::vector<Dependency>& looked = dependencies != nullptr ? *dependencies : unwanted;
+    if (cacheFolder.empty()) return compileUncached(glsl, looked);
+
     const std::uint64_t key = entryKey(glsl);
     const Path file = cacheFolder / "spirv" / fmt::format("{:016x}", key);
-    if (!cacheFolder.empty()) {
-        if (std::optional<CompiledGlsl> stored = loadEntry(file, key)) return std::move(*stored);
+    if (std::optional<CompiledGlsl> stored = loadEntry(file, key)) {
+        looked.insert(looked.end(), stored->dependencies.begin(), stored->dependencies.end());
+        return std::move(stored->spirv);
     }
-    CompiledGlsl compiled;
-    compiled.spirv = compileUncached(glsl, compiled.dependencies);
-    if (!cacheFolder.empty()) tryToStoreEntry(file, encodeEntry(key, compiled));
-    return compiled;
+    const auto earlier = std::ssize(looked);
+    Spirv spirv = compileUncached(glsl, looked);
+    tryToStoreEntry(file, encodeEntry(key, {spirv, {looked.begin() + earlier, looked.end()}}));
+    return spirv;
 }
 
 } // namespace vkmini

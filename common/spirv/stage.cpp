@@ -68,6 +68,14 @@ Stage stageOfExecutionModel(std::uint32_t model) {
     return Stage::Unknown;
 }
 
+std::vector<std::string> stageNames() {
+    std::vector<std::string> names = stageEndings();
+    for (const StageSpelling& spelling : kStageSpellings) {
+        if (spelling.name != spelling.ending) names.emplace_back(spelling.name);
+    }
+    return names;
+}
+
 std::vector<std::string> stageEndings() {
     std::vector<std::string> endings;
     endings.reserve(kStageSpellings.size());

@@ -41,5 +41,7 @@ std::optional<Stage> stageOfFile(std::string_view name);
 Stage stageOfExecutionModel(std::uint32_t model);
 
 std::vector<std::string> stageEndings();
+/// All that stageNamed knows.
+std::vector<std::string> stageNames();
 
 } // namespace vkmini

@@ -76,13 +76,13 @@ install() {
     fi
 }
 
-# Builds the named targets, or everything. Progress goes to stderr.
+# Builds the named targets. Progress goes to stderr.
 build_targets() {
     if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
         have ninja && export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
         cmake -S "$root" -B "$build" --log-level=NOTICE >&2
     fi
-    cmake --build "$build" --parallel "$(nproc)" --target "${@:-all}" >&2
+    cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2
 }
 
 # The Python that sees what install() installed, which need not be the first on the PATH.

@@ -2,13 +2,16 @@
 
 from .compare import Check, Color, Model
 from .frame import BACKGROUND, Tile, add_time_flags, numbers, seconds_of, tile_at
+from .overlay import WHITE, Overlay
 from .picture import Picture, PictureError, read_ppm, write_ppm
 
 __all__ = [
     "BACKGROUND",
+    "WHITE",
     "Check",
     "Color",
     "Model",
+    "Overlay",
     "Picture",
     "PictureError",
     "Tile",

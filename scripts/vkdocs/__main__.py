@@ -8,6 +8,7 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from .blocks import ROOT, DocsError, Page
@@ -20,10 +21,10 @@ def built_chapters(root: Path, build: Path) -> list[Path]:
     return [chapter for chapter in chapters if (build / chapter.name / "app").exists()]
 
 
-def stale_pages(root: Path, build: Path, scratch: Path) -> Stale:
+def stale_pages(root: Path, build: Path, scratch: Path, keep_samples: bool) -> Stale:
     posts = [chapter / "README.md" for chapter in built_chapters(root, build)]
     for path in [*root.glob("*.md"), *root.glob("docs/*.md"), *posts]:
-        text = Page(path, build, scratch).refreshed()
+        text = Page(path, build, scratch, keep_samples).refreshed()
         if text != path.read_text(encoding="utf-8"):
             (scratch / "page.md").write_text(text, encoding="utf-8")
             yield path, scratch / "page.md"
@@ -52,7 +53,7 @@ def main() -> None:
     stale = 0
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            for find in (stale_pages, stale_pictures):
+            for find in (partial(stale_pages, keep_samples=flags.check), stale_pictures):
                 for path, fresh in find(flags.root, flags.build.resolve(), Path(scratch)):
                     stale += 1
                     print("stale:" if flags.check else "refreshed:", path.relative_to(flags.root))

@@ -32,17 +32,22 @@ class Page:
     path: Path
     build: Path
     scratch: Path
+    # A sample is output that differs between compiler versions: refreshed, but never stale.
+    keep_samples: bool
 
     def refreshed(self) -> str:
         fillers = {
             "listing": self.listing,
             "output": self.output,
+            "sample": self.output,
             "figures": self.figures,
             "method": self.method,
             "machines": self.machines,
         }
 
         def fill(block: re.Match[str]) -> str:
+            if block[2] == "sample" and self.keep_samples:
+                return block[0]
             try:
                 return f"{block[1]}\n{fillers[block[2]](block[3])}\n\n{block[4]}"
             except (KeyError, OSError) as error:

@@ -14,7 +14,7 @@ protected:
     /// Compiles through the cache, and requires what the compiler itself gives.
     Spirv cached(const Glsl& glsl) const {
         std::vector<Dependency> ignored;
-        Spirv spirv = compile(glsl, folder / "cache").spirv;
+        Spirv spirv = compile(glsl, folder / "cache");
         EXPECT_EQ(spirv, compileUncached(glsl, ignored));
         return spirv;
     }

@@ -43,3 +43,31 @@ protected:
 
     Path folder;
 };
+
+class OnDevice : public InTemporaryFolder {
+protected:
+    OnDevice() {
+        vk.validate = true;
+        vk.createInstance();
+        vk.pickPhysicalDevice();
+        vk.createDevice();
+    }
+    void TearDown() override {
+        InTemporaryFolder::TearDown();
+        EXPECT_NO_THROW(requireNoValidationErrors());
+    }
+
+    Shader shaderFile(const std::string& name) const {
+        return {vk, name, compile(loadGlsl(Path(VKMINI_TESTS) / "shaders" / name))};
+    }
+    Shader shader(const std::string& name, const std::string& declarations,
+                  const std::string& body = "") const {
+        return {
+            vk, name,
+            compile({name,
+                     {name},
+                     fmt::format("#version 460\n{}\nvoid main() {{ {} }}", declarations, body)})};
+    }
+
+    Vk vk;
+};

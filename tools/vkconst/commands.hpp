@@ -8,6 +8,8 @@ namespace vkconst {
 
 using Arguments = std::vector<std::string>;
 
+int reflectCommand(const Arguments& arguments);
+int headerCommand(const Arguments& arguments);
 int compareCommand(const Arguments& arguments);
 
 } // namespace vkconst

@@ -54,6 +54,8 @@ int compareCommand(const Arguments& arguments) {
     flags.example("vkconst compare expected.png out.png --tolerance 2 --diff diff.png");
     flags.parse(arguments);
     if (!diffPath.empty()) vkmini::requireImageName(diffPath);
+    for (const std::string& input : {expectedPath, actualPath})
+        vkmini::requireDifferentFiles(input, diffPath);
 
     const vkmini::LoadedImage expected = vkmini::loadImage(expectedPath);
     const vkmini::LoadedImage actual = vkmini::loadImage(actualPath);

@@ -13,6 +13,8 @@ struct Command {
 };
 
 constexpr auto kCommands = std::to_array<Command>({
+    {"reflect", "Print a shader's constants and push block", vkconst::reflectCommand},
+    {"header", "Print a C++ header that matches them", vkconst::headerCommand},
     {"compare", "Compare two pictures", vkconst::compareCommand},
 });
 

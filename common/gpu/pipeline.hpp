@@ -1,0 +1,22 @@
+#pragma once
+
+#include "graphics_defaults.hpp"
+#include "program.hpp"
+
+namespace vkmini {
+
+struct PipelineDescriptor {
+    Program program;
+    Constants constants = {};
+    RenderOptions options = {}; ///< not used by a compute program
+};
+
+/// Why the device cannot run this workgroup; empty if it can.
+std::string workgroupProblem(const vk::PhysicalDeviceLimits& limits, const EntryPoint& entry);
+
+/// A graphics or compute pipeline. The constants are checked against shaders and device first.
+/// Null if `flags` forbid compiling and a compile is needed.
+vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descriptor,
+                                  vk::PipelineCache cache = {}, vk::PipelineCreateFlags flags = {});
+
+} // namespace vkmini

@@ -1,0 +1,33 @@
+#include "shader.hpp"
+
+#include "../base/error.hpp"
+#include "../base/text.hpp"
+
+namespace vkmini {
+
+std::size_t chooseEntryPoint(const Reflection& module, const std::string& name) {
+    if (name.empty() && module.entryPoints.size() == 1) return 0;
+    std::vector<std::string> names;
+    for (const EntryPoint& entry : module.entryPoints) {
+        if (entry.name == name) return names.size();
+        names.push_back(printable(entry.name));
+    }
+    throw Error("name one of the module's entry points (--entry): {}", fmt::join(names, ", "));
+}
+
+Shader::Shader(const Vk& vk, std::string name, Spirv spirv, const std::string& entryName) {
+    Reflection reflection = reflect(spirv);
+    const std::size_t entryIndex = chooseEntryPoint(reflection, entryName);
+    for (const std::uint32_t capability : reflection.capabilities) {
+        if (const std::string_view feature = missingFeature(capability, vk.features);
+            !feature.empty()) {
+            throw Error("{} needs the device feature {}, which {} lacks; choose another --device",
+                        name, feature, vk.deviceName());
+        }
+    }
+    vk::UniqueShaderModule module = vk.shader(spirv);
+    data_ = std::make_shared<const Data>(std::move(name), std::move(spirv), std::move(reflection),
+                                         entryIndex, std::move(module));
+}
+
+} // namespace vkmini

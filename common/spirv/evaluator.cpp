@@ -1,0 +1,191 @@
+#include "evaluator.hpp"
+
+#include <algorithm>
+
+namespace vkmini::reader {
+namespace {
+
+using MaybeBits = std::optional<std::uint64_t>;
+
+MaybeBits divide(std::uint32_t operation, std::uint64_t a, std::uint64_t b, std::int64_t sa,
+                 std::int64_t sb) {
+    if (b == 0 || (sa == INT64_MIN && sb == -1)) return std::nullopt;
+    switch (operation) {
+    case spv::OpUDiv: return a / b;
+    case spv::OpUMod: return a % b;
+    case spv::OpSDiv: return sa / sb;
+    case spv::OpSRem: return sa % sb;
+    default: return sa % sb != 0 && (sa < 0) != (sb < 0) ? sa % sb + sb : sa % sb; // OpSMod
+    }
+}
+
+MaybeBits binary(std::uint32_t operation, const Value& left, const Value& right) {
+    const std::uint64_t a = left.bits;
+    const std::uint64_t b = right.bits;
+    const std::int64_t sa = signExtend(a, left.type.bits);
+    const std::int64_t sb = signExtend(b, right.type.bits);
+    const bool shiftFits = b < left.type.bits;
+    switch (operation) {
+    case spv::OpIAdd: return a + b;
+    case spv::OpISub: return a - b;
+    case spv::OpIMul: return a * b;
+    case spv::OpUDiv:
+    case spv::OpUMod:
+    case spv::OpSDiv:
+    case spv::OpSRem:
+    case spv::OpSMod: return divide(operation, a, b, sa, sb);
+    case spv::OpShiftLeftLogical: return shiftFits ? MaybeBits(a << b) : std::nullopt;
+    case spv::OpShiftRightLogical: return shiftFits ? MaybeBits(a >> b) : std::nullopt;
+    case spv::OpShiftRightArithmetic: return shiftFits ? MaybeBits(sa >> b) : std::nullopt;
+    case spv::OpBitwiseOr:
+    case spv::OpLogicalOr: return a | b;
+    case spv::OpBitwiseAnd:
+    case spv::OpLogicalAnd: return a & b;
+    case spv::OpBitwiseXor: return a ^ b;
+    case spv::OpIEqual:
+    case spv::OpLogicalEqual: return a == b;
+    case spv::OpINotEqual:
+    case spv::OpLogicalNotEqual: return a != b;
+    case spv::OpULessThan: return a < b;
+    case spv::OpULessThanEqual: return a <= b;
+    case spv::OpUGreaterThan: return a > b;
+    case spv::OpUGreaterThanEqual: return a >= b;
+    case spv::OpSLessThan: return sa < sb;
+    case spv::OpSLessThanEqual: return sa <= sb;
+    case spv::OpSGreaterThan: return sa > sb;
+    case spv::OpSGreaterThanEqual: return sa >= sb;
+    default: return std::nullopt;
+    }
+}
+
+MaybeBits scalarOperation(std::uint32_t operation, std::span<const Value* const> in) {
+    if (in.size() == 3 && operation == spv::OpSelect) return in[in[0]->bits != 0 ? 1 : 2]->bits;
+    if (in.size() == 2) return binary(operation, *in[0], *in[1]);
+    switch (operation) {
+    case spv::OpSConvert: return signExtend(in[0]->bits, in[0]->type.bits);
+    case spv::OpUConvert: return in[0]->bits;
+    case spv::OpSNegate: return -in[0]->bits;
+    case spv::OpNot: return ~in[0]->bits;
+    case spv::OpLogicalNot: return in[0]->bits == 0;
+    default: return std::nullopt;
+    }
+}
+
+bool anySpecializable(std::span<const Value* const> values) {
+    return std::ranges::any_of(
+        values, [](const Value* value) { return value != nullptr && value->specializable; });
+}
+
+Value composite(Scalar type, std::vector<const Value*> parts) {
+    const bool specializable = anySpecializable(parts);
+    return {.type = type, .parts = std::move(parts), .specializable = specializable};
+}
+
+} // namespace
+
+std::uint64_t literalBits(const Instruction& op, Scalar type) {
+    if (op.opcode == spv::OpConstantTrue || op.opcode == spv::OpSpecConstantTrue) return 1;
+    if (op.opcode == spv::OpConstantFalse || op.opcode == spv::OpSpecConstantFalse) return 0;
+    return type.bits == 64 ? std::uint64_t{op[3]} << 32 | op[2] : truncateBits(op[2], type.bits);
+}
+
+const Value* Evaluator::valueOf(std::uint32_t id) const {
+    const Value* const* found = ids_.find(id);
+    return found != nullptr ? *found : nullptr;
+}
+
+void Evaluator::read(const Instruction& op, Scalar type, std::uint32_t count,
+                     std::optional<std::uint32_t> specId) {
+    const Value* value = nullptr;
+    if (op.opcode == spv::OpConstantNull) {
+        value = keep({.type = type, .isNull = true});
+    } else if (op.opcode == spv::OpConstantComposite || op.opcode == spv::OpSpecConstantComposite) {
+        std::vector<const Value*> parts;
+        for (const std::uint32_t id : op.from(2)) parts.push_back(valueOf(id));
+        value = keep(composite(type, std::move(parts)));
+    } else if (op.opcode == spv::OpSpecConstantOp) {
+        value = operate(op, type, count);
+    } else {
+        const auto given = specId ? given_.find(*specId) : given_.end();
+        const std::uint64_t bits =
+            given != given_.end() ? truncateBits(given->second, type.bits) : literalBits(op, type);
+        value = keep(
+            {.type = type, .bits = bits, .specId = specId, .specializable = specId.has_value()});
+    }
+    ids_.define(op[1], value);
+}
+
+const Value* Evaluator::operate(const Instruction& op, Scalar type, std::uint32_t count) {
+    switch (op[2]) {
+    case spv::OpCompositeExtract: {
+        const Value* value = valueOf(op[3]);
+        for (const std::uint32_t index : op.from(4))
+            value = value != nullptr ? value->part(index) : nullptr;
+        return value;
+    }
+    case spv::OpCompositeInsert: return insert(valueOf(op[3]), valueOf(op[4]), op.from(5));
+    case spv::OpVectorShuffle: {
+        const Value* first = valueOf(op[3]);
+        const Value* second = valueOf(op[4]);
+        if (first == nullptr || first->isNull) return nullptr;
+        std::vector<const Value*> parts;
+        for (const std::uint32_t index : op.from(5)) {
+            const std::size_t split = first->parts.size();
+            const Value* source = index < split ? first : second;
+            parts.push_back(source != nullptr ? source->part(index < split ? index : index - split)
+                                              : nullptr);
+        }
+        return keep(composite(type, std::move(parts)));
+    }
+    case spv::OpSelect:
+        // The side not taken may be undefined, as in N > 0 ? 8 / N : 1.
+        if (const Value* condition = valueOf(op[3]); count == 1 && condition != nullptr) {
+            const Value* chosen = valueOf(op[condition->bits != 0 ? 4 : 5]);
+            if (chosen == nullptr) return nullptr;
+            return keep({.type = type,
+                         .bits = chosen->bits,
+                         .specializable = anySpecializable(std::array{condition, chosen})});
+        }
+        [[fallthrough]];
+    default: return componentwise(op[2], type, count, op.from(3, 1));
+    }
+}
+
+const Value* Evaluator::insert(const Value* object, const Value* composite,
+                               std::span<const std::uint32_t> path) {
+    // Inserting copies, so only vectors and the like are followed: a large array would cost its
+    // length at every insert.
+    constexpr std::size_t kMostParts = 16;
+    if (path.size() != 1 || composite == nullptr || composite->parts.size() > kMostParts ||
+        path[0] >= composite->parts.size()) {
+        return nullptr;
+    }
+    std::vector<const Value*> parts = composite->parts;
+    parts[path[0]] = object;
+    return keep(reader::composite(composite->type, std::move(parts)));
+}
+
+const Value* Evaluator::componentwise(std::uint32_t operation, Scalar type, std::uint32_t count,
+                                      std::span<const std::uint32_t> ids) {
+    if (count == 0 || ids.size() > 3) return nullptr;
+    std::vector<const Value*> results;
+    for (std::uint32_t component = 0; component < count; ++component) {
+        std::vector<const Value*> in;
+        for (const std::uint32_t id : ids) {
+            const Value* value = valueOf(id);
+            in.push_back(value != nullptr && !value->parts.empty() ? value->part(component)
+                                                                   : value);
+            if (in.back() == nullptr) return nullptr;
+        }
+        const MaybeBits bits = scalarOperation(operation, in);
+        dividedByZero_ =
+            dividedByZero_ || (!bits && operation >= spv::OpUDiv && operation <= spv::OpSMod);
+        if (!bits) return nullptr;
+        results.push_back(keep({.type = type,
+                                .bits = truncateBits(*bits, type.bits),
+                                .specializable = anySpecializable(in)}));
+    }
+    return count == 1 ? results[0] : keep(composite(type, std::move(results)));
+}
+
+} // namespace vkmini::reader

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "number.hpp"
+
+#include <vector>
+
+namespace vkmini {
+
+struct Dimension {
+    std::uint32_t length = 0;
+    std::uint32_t stride = 0;
+
+    bool operator==(const Dimension&) const = default;
+};
+
+/// A member of a shader's block, or of a C++ struct that is to match one.
+struct Member {
+    enum class Kind { Number, Struct, Reference };
+
+    std::string name = {};    ///< empty in a stripped module
+    std::uint32_t offset = 0; ///< from the start of the struct that holds it
+    /// Stride times length for an array or matrix; a struct's leaves out its tail padding.
+    std::uint32_t size = 0;
+    std::vector<Dimension> array = {}; ///< outermost first; the rest describes one element
+
+    Kind kind = Kind::Number;
+    Scalar scalar = {}; ///< a reference is a uint64_t
+    std::uint32_t rows = 1;
+    std::uint32_t columns = 1;
+    std::uint32_t matrixStride = 0;
+    bool rowMajor = false;
+    std::string structName = {}; ///< of a struct, or of what a reference points to
+    std::vector<Member> members = {};
+
+    /// As GLSL spells it, such as "vec3[4]".
+    std::string typeName() const;
+    /// The array's dimensions, then the matrix's and the vector's, in the order of memory.
+    std::vector<Dimension> dimensions() const;
+    /// The bytes up to the end of its last scalar. Some layouts put the next member there.
+    std::uint32_t extent() const;
+};
+
+/// A push constant block.
+struct Block {
+    std::string name;
+    std::uint32_t offset = 0; ///< of the lowest member
+    std::uint32_t size = 0;   ///< from there to the highest member's end, not rounded
+    std::vector<Member> members;
+
+    /// Rounded outwards to multiples of 4, as a VkPushConstantRange must be.
+    std::uint32_t rangeOffset() const { return offset / 4 * 4; }
+    std::uint32_t rangeEnd() const { return (offset + size + 3) / 4 * 4; }
+};
+
+/// Its name as it is safe to print, or "_N" for member N if it has none.
+std::string labelOf(const Member& member, std::size_t index);
+
+/// The indices of `members`, from the lowest offset to the highest.
+std::vector<std::size_t> inOffsetOrder(const std::vector<Member>& members);
+
+} // namespace vkmini

@@ -1,0 +1,76 @@
+// What a SPIR-V module expects from the host. No device is needed.
+#pragma once
+
+#include "../base/files.hpp"
+#include "member.hpp"
+#include "stage.hpp"
+
+#include <array>
+#include <map>
+
+namespace vkmini {
+
+inline constexpr std::size_t kMaxSpirvBytes = 64 * kMiB;
+inline constexpr std::size_t kMaxBlockBytes = 16 * kMiB;
+inline constexpr std::size_t kMaxTypeNesting = 64;
+/// In all push blocks of a module, counting a struct's members each time that it is used.
+inline constexpr std::size_t kMaxMembers = 65536;
+inline constexpr std::size_t kMaxNameBytes = 1024; ///< a longer name is cut
+
+/// Every Vulkan device can push this much.
+inline constexpr std::uint32_t kPortablePushBytes = 128;
+
+struct SpecConstant {
+    std::uint32_t id = 0;
+    std::string name; ///< may be empty
+    Scalar type;
+    std::uint64_t defaultBits = 0;
+};
+
+struct Workgroup {
+    std::array<std::uint32_t, 3> size = {};
+    std::array<std::optional<std::uint32_t>, 3> constantIds = {};
+};
+
+/// An input, an output or a descriptor. Built-ins are left out.
+struct Variable {
+    enum class Kind { Input, Output, Texture, StorageImage, OtherDescriptor };
+    Kind kind = Kind::Input; ///< Texture and StorageImage are the plain 2D float ones
+    std::string name;
+    std::string typeName;
+    std::uint32_t location = 0;
+    std::uint32_t set = 0;
+    std::uint32_t binding = 0;
+    std::uint32_t imageFormat = 0; ///< a SPIR-V Image Format
+};
+
+struct EntryPoint {
+    std::string name;
+    Stage stage = Stage::Unknown;
+    std::optional<Workgroup> workgroup;
+    std::optional<Block> pushBlock;
+    std::vector<std::size_t> variables; ///< its inputs and outputs, in Reflection::variables
+    std::uint64_t sharedBytes = 0;      ///< the least that its shared variables can take
+};
+
+struct Reflection {
+    std::vector<SpecConstant> constants; ///< one for each id, sorted
+    std::vector<EntryPoint> entryPoints;
+    std::vector<Variable> variables;
+    std::vector<std::uint32_t> capabilities;
+    /// Set if even the defaults make members overlap. glslang causes that: it leaves room for one
+    /// element when an array's length is an expression such as 2 * N.
+    std::string layoutProblem;
+};
+
+/// Values of specialization constants, as bits, by id.
+using ConstantBits = std::map<std::uint32_t, std::uint64_t>;
+
+/// Array lengths and workgroup sizes are worked out for `values`, and the defaults elsewhere.
+/// Throws for a damaged module, and for values that empty an array or make members overlap.
+Reflection reflect(std::span<const std::uint32_t> spirv, const ConstantBits& values = {});
+
+/// A .spv file's words, in either byte order.
+Spirv spirvFromBytes(ByteView bytes);
+
+} // namespace vkmini

@@ -1,0 +1,260 @@
+#include "type_table.hpp"
+
+#include "../base/text.hpp"
+
+#include <algorithm>
+
+namespace vkmini::reader {
+namespace {
+
+/// Sizes stop growing here, far past any limit, so that no sum or product of them overflows.
+std::uint64_t capped(std::uint64_t bytes) {
+    return std::min<std::uint64_t>(bytes, UINT32_MAX);
+}
+
+std::string nameOrIndex(const Notes& notes, std::size_t index) {
+    return labelOf({.name = notes.name}, index);
+}
+
+bool isBufferReference(const Type& type) {
+    return (type.is(spv::OpTypePointer) || type.is(spv::OpTypeForwardPointer)) &&
+           type.op[1] == spv::StorageClassPhysicalStorageBuffer;
+}
+
+void readScalar(Type& type) {
+    using enum Scalar::Kind;
+    const Instruction& op = type.op;
+    if (type.is(spv::OpTypeBool)) {
+        type.scalar = {Bool, 32};
+    } else if (type.is(spv::OpTypeInt)) {
+        type.scalar = {op[2] != 0 ? Int : Uint, op[1]};
+    } else {
+        // A third operand names an encoding other than IEEE 754; those are given as their bits.
+        type.scalar = {op.operands.size() > 2 ? Uint : Float, op[1]};
+    }
+    const std::uint32_t bits = type.scalar.bits;
+    if (bits != 16 && bits != 32 && bits != 64 && (bits != 8 || type.scalar.kind == Float)) {
+        throw Error("damaged SPIR-V: a number of {} bits", bits);
+    }
+    type.rows = 1;
+}
+
+} // namespace
+
+const Type& TypeTable::typeOf(std::uint32_t id) const {
+    const Type* type = types_.find(id);
+    return type != nullptr ? *type : unknown_;
+}
+
+void TypeTable::read(const Instruction& op) {
+    const bool known = (op.opcode >= spv::OpTypeBool && op.opcode <= spv::OpTypePointer) ||
+                       op.opcode == spv::OpTypeForwardPointer;
+    if (!known) return;
+    Type type{op[0], op};
+    if (type.is(spv::OpTypeBool) || type.is(spv::OpTypeInt) || type.is(spv::OpTypeFloat)) {
+        readScalar(type);
+    } else if (type.is(spv::OpTypeVector) || type.is(spv::OpTypeMatrix)) {
+        const Type& part = typeOf(op[1]);
+        const bool isVector = type.is(spv::OpTypeVector);
+        if ((isVector ? part.rows != 1 : !part.is(spv::OpTypeVector)) || op[2] < 2 || op[2] > 4) {
+            return; // not one of Vulkan's; it matters only if a push block has it
+        }
+        type.scalar = part.scalar;
+        type.rows = isVector ? op[2] : part.rows;
+        type.columns = isVector ? 1 : op[2];
+    } else if (type.is(spv::OpTypeArray) || type.is(spv::OpTypeRuntimeArray)) {
+        readArray(type);
+    } else if (type.is(spv::OpTypeStruct)) {
+        readStruct(type);
+    } else if (isBufferReference(type)) {
+        type.scalar = {Scalar::Kind::Uint, 64};
+        type.packedBytes = 8;
+    }
+    if (type.rows > 0)
+        type.packedBytes = std::uint64_t{type.rows} * type.columns * type.scalar.bytes();
+    if (type.depth > kMaxTypeNesting)
+        throw Error("types are nested past the limit of {} levels", kMaxTypeNesting);
+
+    // A pointer is a leaf here, so completing a forward declaration cannot make a cycle.
+    if (type.is(spv::OpTypePointer) && typeOf(type.id).is(spv::OpTypeForwardPointer)) {
+        types_[op[0]] = std::move(type);
+    } else {
+        types_.define(op[0], std::move(type));
+    }
+}
+
+void TypeTable::readArray(Type& type) {
+    const Type& element = typeOf(type.op[1]);
+    type.element = &element;
+    type.depth = element.depth + 1;
+    type.specializable = element.specializable;
+
+    const std::optional<std::uint32_t> stride = annotations_.of(type.id).arrayStride;
+    if (problem_.empty() && element.specializable && stride && extentOf(element, {}) > *stride) {
+        problem_ = fmt::format(
+            "the elements of an array would overlap: they grow to {} bytes, and their stride "
+            "stays {}",
+            extentOf(element, {}), *stride);
+    }
+    const Value* length = type.is(spv::OpTypeArray) ? constants_.valueOf(type.op[2]) : nullptr;
+    if (length == nullptr) {
+        if (problem_.empty() && type.is(spv::OpTypeArray) && constants_.dividedByZero())
+            problem_ = "an array's length would divide by zero";
+        return;
+    }
+    const bool negative =
+        length->type.kind == Scalar::Kind::Int && signExtend(length->bits, length->type.bits) < 0;
+    if (negative || length->bits == 0 || length->bits > UINT32_MAX) {
+        if (problem_.empty())
+            problem_ = fmt::format("an array would have {} elements",
+                                   numberText(length->type, length->bits));
+        return;
+    }
+    type.length = static_cast<std::uint32_t>(length->bits);
+    type.packedBytes = capped(length->bits * element.packedBytes);
+    type.specializable = type.specializable || length->specializable;
+}
+
+void TypeTable::readStruct(Type& type) {
+    std::vector<std::pair<std::uint32_t, std::size_t>> byOffset;
+    for (const std::uint32_t id : type.op.from(1)) {
+        const Type& member = typeOf(id);
+        if (const auto offset = annotations_.ofMember(type.id, type.members.size()).offset) {
+            byOffset.emplace_back(*offset, type.members.size());
+        }
+        type.members.push_back(&member);
+        type.depth = std::max(type.depth, member.depth + 1);
+        type.packedBytes = capped(type.packedBytes + member.packedBytes);
+        type.specializable = type.specializable || member.specializable;
+    }
+    std::ranges::sort(byOffset);
+    for (std::size_t i = 0; i < byOffset.size(); ++i) {
+        const auto [offset, index] = byOffset[i];
+        const Notes& notes = annotations_.ofMember(type.id, index);
+        const std::uint64_t end = capped(offset + extentOf(*type.members[index], notes));
+        type.structExtent = std::max(type.structExtent, end);
+        if (problem_.empty() && type.members[index]->specializable && i + 1 < byOffset.size() &&
+            end > byOffset[i + 1].first) {
+            const auto [nextOffset, next] = byOffset[i + 1];
+            problem_ = fmt::format(
+                "'{}' would end at byte {} and overlap '{}' at byte {}, since offsets are fixed "
+                "when the GLSL is compiled; put the array last, or give it a fixed length",
+                nameOrIndex(notes, index), end,
+                nameOrIndex(annotations_.ofMember(type.id, next), next), nextOffset);
+        }
+    }
+}
+
+std::uint64_t TypeTable::extentOf(const Type& type, const Notes& member) const {
+    if (type.element != nullptr) {
+        const std::uint64_t stride = annotations_.of(type.id).arrayStride.value_or(0);
+        return capped(capped((type.length.value_or(1) - 1) * stride) +
+                      extentOf(*type.element, member));
+    }
+    if (type.is(spv::OpTypeStruct)) return type.structExtent;
+    if (type.columns == 1) return type.packedBytes;
+    const std::uint64_t vectors = member.rowMajor ? type.rows : type.columns;
+    return capped((vectors - 1) * member.matrixStride.value_or(0) + type.packedBytes / vectors);
+}
+
+Member TypeTable::memberOf(const Type& type, const Notes& notes) {
+    const auto require = [&](std::optional<std::uint32_t> value, std::uint64_t atLeast,
+                             const char* what) {
+        if (value && *value >= atLeast) return *value;
+        throw Error("damaged SPIR-V: the push member '{}' has no usable {}", printable(notes.name),
+                    what);
+    };
+    if (++membersMade_ > kMaxMembers)
+        throw Error("the push blocks are past the limit of {} members", kMaxMembers);
+    Member member{.name = notes.name, .offset = require(notes.offset, 0, "Offset")};
+
+    const Type* leaf = &type;
+    for (; leaf->element != nullptr; leaf = leaf->element) {
+        member.array.push_back(
+            {require(leaf->length, 1, "array length"),
+             require(annotations_.of(leaf->id).arrayStride,
+                     leaf->element->specializable ? 1 : extentOf(*leaf->element, notes),
+                     "ArrayStride")});
+    }
+    member.scalar = leaf->scalar;
+    std::uint64_t size = leaf->packedBytes;
+    if (leaf->is(spv::OpTypeStruct)) {
+        member.kind = Member::Kind::Struct;
+        member.structName = annotations_.of(leaf->id).name;
+        member.members = membersOf(*leaf);
+        size = 0;
+        for (const Member& inner : member.members)
+            size = std::max<std::uint64_t>(size, inner.offset + inner.size);
+    } else if (isBufferReference(*leaf)) {
+        member.kind = Member::Kind::Reference;
+        if (leaf->is(spv::OpTypePointer)) member.structName = annotations_.of(leaf->op[2]).name;
+    } else {
+        member.rows = require(leaf->rows, 1, "type");
+        member.columns = leaf->columns;
+    }
+    if (member.columns > 1) {
+        member.rowMajor = notes.rowMajor;
+        const std::uint64_t vectors = member.rowMajor ? member.rows : member.columns;
+        member.matrixStride =
+            require(notes.matrixStride, leaf->packedBytes / vectors, "MatrixStride");
+        size = vectors * member.matrixStride;
+    }
+    if (!member.array.empty())
+        size = std::uint64_t{member.array[0].length} * member.array[0].stride;
+    if (size > kMaxBlockBytes || member.offset + size > kMaxBlockBytes) {
+        throw Error("a push block is past the limit of {} MiB", kMaxBlockBytes / kMiB);
+    }
+    member.size = static_cast<std::uint32_t>(size);
+    return member;
+}
+
+std::vector<Member> TypeTable::membersOf(const Type& type) {
+    std::vector<Member> members;
+    members.reserve(type.members.size());
+    for (const Type* member : type.members) {
+        members.push_back(memberOf(*member, annotations_.ofMember(type.id, members.size())));
+    }
+    std::uint64_t end = 0;
+    for (const std::size_t i : inOffsetOrder(members)) {
+        if (members[i].offset < end && problem_.empty())
+            throw Error("damaged SPIR-V: the push member '{}' overlaps another",
+                        labelOf(members[i], i));
+        end = members[i].offset + extentOf(*type.members[i], annotations_.ofMember(type.id, i));
+    }
+    return members;
+}
+
+Block TypeTable::blockOf(const Type& type) {
+    if (!type.is(spv::OpTypeStruct)) throw Error("damaged SPIR-V: a push block is not a struct");
+    Block block{annotations_.of(type.id).name, 0, 0, membersOf(type)};
+    if (block.members.empty()) return block;
+    block.offset = std::ranges::min_element(block.members, {}, &Member::offset)->offset;
+    for (const Member& member : block.members)
+        block.size = std::max(block.size, member.offset + member.size - block.offset);
+    return block;
+}
+
+void TypeTable::describe(const Type& type, Variable& variable) const {
+    const bool sampled = type.is(spv::OpTypeSampledImage);
+    const Type& image = sampled ? typeOf(type.op[1]) : type;
+    if (type.rows > 0) {
+        variable.typeName =
+            Member{.scalar = type.scalar, .rows = type.rows, .columns = type.columns}.typeName();
+    } else if (type.is(spv::OpTypeStruct)) {
+        variable.typeName = "block";
+        if (variable.name.empty()) variable.name = annotations_.of(type.id).name;
+    } else if (image.is(spv::OpTypeImage)) {
+        const Instruction& op =
+            image.op; // sampled type, dimension, depth, arrayed, multisampled, use
+        const bool plain = typeOf(op[1]).scalar.kind == Scalar::Kind::Float &&
+                           op[2] == spv::Dim2D && op[3] != 1 && op[4] == 0 && op[5] == 0 &&
+                           (sampled || op[6] == 2);
+        variable.typeName = !plain ? "image of another kind" : sampled ? "sampler2D" : "image2D";
+        variable.imageFormat = op[7];
+        if (plain) variable.kind = sampled ? Variable::Kind::Texture : Variable::Kind::StorageImage;
+    } else {
+        variable.typeName = type.element != nullptr ? "array" : "opaque type";
+    }
+}
+
+} // namespace vkmini::reader

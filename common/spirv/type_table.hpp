@@ -1,0 +1,58 @@
+// The types of a module, and their layout as decorated. Part of reflect().
+#pragma once
+
+#include "evaluator.hpp"
+
+namespace vkmini::reader {
+
+struct Type {
+    std::uint32_t id = 0;
+    Instruction op = {};
+    Scalar scalar = {};
+    std::uint32_t rows = 0; ///< 1 for a scalar, 0 for what is no number
+    std::uint32_t columns = 1;
+    const Type* element = nullptr;            ///< of an array
+    std::optional<std::uint32_t> length = {}; ///< of an array, if it is known
+    std::vector<const Type*> members = {};
+    std::size_t depth = 0;
+    std::uint64_t structExtent = 0; ///< of a struct with offsets: where its last scalar ends
+    std::uint64_t packedBytes = 0;  ///< with no padding at all
+    bool specializable = false;     ///< whether its size follows from a specialization constant
+
+    bool is(spv::Op opcode) const { return op.opcode == static_cast<std::uint32_t>(opcode); }
+};
+
+class TypeTable {
+public:
+    TypeTable(const Annotations& annotations, const Evaluator& constants)
+        : annotations_(annotations), constants_(constants) {}
+
+    /// Passes over what is not a type that it knows.
+    void read(const Instruction& op);
+
+    /// An empty Type for an id that is not known.
+    const Type& typeOf(std::uint32_t id) const;
+
+    /// The first way in which the constants break an array or a struct; empty if none.
+    const std::string& problem() const { return problem_; }
+
+    Block blockOf(const Type& type);
+    /// Fills in kind and type name, as far as they follow from the type.
+    void describe(const Type& type, Variable& variable) const;
+
+private:
+    void readArray(Type& type);
+    void readStruct(Type& type);
+    std::uint64_t extentOf(const Type& type, const Notes& member) const;
+    std::vector<Member> membersOf(const Type& type);
+    Member memberOf(const Type& type, const Notes& notes);
+
+    const Annotations& annotations_;
+    const Evaluator& constants_;
+    IdMap<Type> types_;
+    Type unknown_;
+    std::string problem_;
+    std::size_t membersMade_ = 0;
+};
+
+} // namespace vkmini::reader

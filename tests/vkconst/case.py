@@ -1,0 +1,29 @@
+import json
+
+from support import NO_DRIVER, ROOT, VKCONST, Case
+
+SHADERS = ROOT / "tests" / "shaders"
+
+
+class VkconstCase(Case):
+    def vkconst(self, *arguments, **options):
+        return self.run_program(VKCONST, *arguments, **options)
+
+    def reflect(self, *arguments):
+        return json.loads(self.vkconst("reflect --json", *arguments, env=NO_DRIVER))
+
+    def refusal(self, *arguments):
+        return self.vkconst("reflect", *arguments, status=1, timeout=60)
+
+    def assemble(self, text, name="module.spv"):
+        self.write("module.spvasm", text)
+        self.run_program("spirv-as --target-env spv1.0 module.spvasm -o", self.folder / name)
+        return self.folder / name
+
+
+def block_of(reflection):
+    return reflection["entry_points"][0]["push_constants"]
+
+
+def rows(items, *keys):
+    return [tuple(item[key] for key in keys) for item in items]
