@@ -26,5 +26,4 @@ dependencies:
   - nlohmann_json
   - gtest
   - gmock
-  - pixman
   - matplotlib-base

@@ -1,6 +1,7 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(spirv_tools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 pkg_check_modules(spirv_cross IMPORTED_TARGET spirv-cross-c-shared)
+pkg_check_modules(gles IMPORTED_TARGET egl glesv2)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
 add_library(vkmini_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
@@ -31,10 +32,20 @@ function(vkmini_python_test name case)
 endfunction()
 
 # Builds <name>/main.cpp as build/<name>/app, and adds the tests that every chapter has.
+# NEEDS names packages from above. Without one of them the chapter is left out.
 function(vkmini_chapter name)
-    cmake_parse_arguments(chapter "" "" "LINK" ${ARGN})
+    cmake_parse_arguments(chapter "" "" "NEEDS" ${ARGN})
+    foreach(package IN LISTS chapter_NEEDS)
+        if(NOT ${package}_FOUND)
+            message(NOTICE "${name} is left out: ${package} was not found")
+            add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "left out: no ${package}")
+            set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "left out")
+            return()
+        endif()
+    endforeach()
+    list(TRANSFORM chapter_NEEDS PREPEND PkgConfig::)
     vkmini_program(${name} ${name}/main.cpp)
-    target_link_libraries(${name} PRIVATE ${chapter_LINK})
+    target_link_libraries(${name} PRIVATE ${chapter_NEEDS})
     set_target_properties(${name} PROPERTIES OUTPUT_NAME app
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${name})
 

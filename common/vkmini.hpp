@@ -3,13 +3,15 @@
 
 #include "app/app.hpp"
 #include "app/exit_status.hpp"
+#include "app/picture_view.hpp"
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/workers.hpp"
 #include "gpu/cache_file.hpp"
 #include "gpu/descriptors.hpp"
-#include "gpu/pipeline.hpp"
+#include "gpu/pipeline_library.hpp"
+#include "scenes/blend_modes.hpp"
 #include "spirv/fullscreen.hpp"
 
 #include <glm/glm.hpp>

@@ -10,7 +10,7 @@ target_include_directories(fuzz_targets PRIVATE ../tools/vkconst)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
 vkmini_program(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE GTest::gmock GTest::gtest_main PNG::PNG)
+target_link_libraries(unit_tests PRIVATE GTest::gmock GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE VKMINI_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_test(NAME unit COMMAND unit_tests)

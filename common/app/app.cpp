@@ -118,6 +118,16 @@ void App::save(const Image& picture) const {
     fmt::print("wrote {}\n", std::filesystem::absolute(path).lexically_normal().string());
 }
 
+void App::saveAtSize(const Image& picture) const {
+    const vk::Extent2D size = settings.size.value_or(vk::Extent2D(picture.width, picture.height));
+    if (std::max(size.width, size.height) > kMaxImageSide) {
+        throw Error("{}x{} is past the limit; give a --size up to {} a side", size.width, size.height, kMaxImageSide);
+    }
+    Image sized(size.width, size.height, kBackgroundPixel);
+    paste(sized, picture);
+    save(sized);
+}
+
 void App::runHeadless(const Scene& scene) {
     for (int number = 0; number < settings.frames.value_or(1); ++number) {
         const float seconds =

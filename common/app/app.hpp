@@ -52,6 +52,8 @@ public:
     bool headless() const { return settings.output.has_value(); }
     /// Writes the picture that --headless names, and says so.
     void save(const Image& picture) const;
+    /// The same for a picture made without Vulkan: cut or extended to --size, if that was given.
+    void saveAtSize(const Image& picture) const;
 
 private:
     std::vector<Shader> startWith(vk::Extent2D size, const std::vector<Glsl>& sources);

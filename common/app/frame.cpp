@@ -1,5 +1,7 @@
 #include "frame.hpp"
 
+#include "../target/headless.hpp"
+
 namespace vkmini {
 namespace {
 
@@ -48,8 +50,24 @@ void Frame::fill(const std::vector<Box>& boxes, const Color& color) const {
         vk::ClearAttachment(vk::ImageAspectFlagBits::eColor, 0, vk::ClearColorValue(color)), rects);
 }
 
+void Frame::checker(const Box& area) const {
+    const auto grey = [](Pixel pixel) {
+        const float level = static_cast<float>(pixel[0]) / 255;
+        return Color{level, level, level, 1};
+    };
+    fill({area}, grey(kCheckerLight));
+    fill(checkerBoxes(area), grey(kCheckerDark));
+}
+
 void Frame::label(std::string_view text, int x, int y, const Color& color, int scale) const {
     fill(textBoxes(text, x, y, scale), color);
+}
+
+Image renderToImage(const Vk& vk, vk::Extent2D size, const std::function<void(const Frame&)>& draw) {
+    Headless target;
+    target.init(vk, size.width, size.height);
+    target.render(use::kColorTarget.layout, [&](vk::CommandBuffer cmd) { draw({{cmd, *target.color.view, size}}); });
+    return target.read();
 }
 
 } // namespace vkmini

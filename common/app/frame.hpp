@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../base/font.hpp"
+#include "../base/boxes.hpp"
 #include "../target/presenter.hpp"
 
 namespace vkmini {
@@ -8,6 +8,7 @@ namespace vkmini {
 using Color = std::array<float, 4>;
 
 inline constexpr Color kBackground{0.05F, 0.05F, 0.08F, 1.0F};
+inline constexpr Pixel kBackgroundPixel{13, 13, 20, 255};
 inline constexpr Color kWhite{1, 1, 1, 1};
 
 /// What a chapter's drawing function gets, in a window and headless alike.
@@ -30,8 +31,12 @@ struct Frame : Target {
     /// For labels and diagrams, while rendering. They are clears: no bound state matters or
     /// changes.
     void fill(const std::vector<Box>& boxes, const Color& color) const;
+    void checker(const Box& area) const;
     void label(std::string_view text, int x, int y, const Color& color = kWhite,
                int scale = 1) const;
 };
+
+/// Draws one frame of its own, apart from the app's, and reads it back.
+Image renderToImage(const Vk& vk, vk::Extent2D size, const std::function<void(const Frame&)>& draw);
 
 } // namespace vkmini

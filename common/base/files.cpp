@@ -1,6 +1,7 @@
 #include "files.hpp"
 
 #include "error.hpp"
+#include "text.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -62,6 +63,10 @@ std::error_code replaceFile(const Path& path, ByteView bytes) {
 }
 
 } // namespace
+
+bool hasEnding(const Path& path, std::string_view ending) {
+    return lowercase(path.extension().string()) == ending;
+}
 
 Bytes readFile(const Path& path, std::size_t limit) {
     const auto cannotRead = [&](const std::string& cause) {

@@ -10,6 +10,9 @@ using Path = std::filesystem::path;
 
 inline constexpr std::size_t kMiB = std::size_t{1} << 20;
 
+/// Whatever its case. `ending` is like ".png".
+bool hasEnding(const Path& path, std::string_view ending);
+
 /// Reads a regular file. One larger than `limit` bytes is refused unread.
 Bytes readFile(const Path& path, std::size_t limit);
 

@@ -4,6 +4,8 @@
 #include "error.hpp"
 #include "text.hpp"
 
+#include <algorithm>
+
 namespace vkmini {
 namespace {
 
@@ -15,10 +17,6 @@ constexpr bool kHasPng = false;
 constexpr const char* kNoPng = "this build has no PNG; build with CMake, or add -DVKMINI_PNG -lpng";
 constexpr std::size_t kMaxImageFileBytes = 2048 * kMiB;
 
-bool hasEnding(const Path& path, std::string_view ending) {
-    return lowercase(path.extension().string()) == ending;
-}
-
 LoadedImage decodeImage(ByteView file) {
     if (file.empty()) throw Error("the file is empty");
     if (file.starts_with("P6") || file.starts_with("P3")) return {decodePpm(file), false};
@@ -28,6 +26,20 @@ LoadedImage decodeImage(ByteView file) {
 }
 
 } // namespace
+
+int pixelDistance(const Pixel& a, const Pixel& b, std::size_t channels) {
+    int largest = 0;
+    for (std::size_t i = 0; i < channels; ++i) largest = std::max(largest, std::abs(a[i] - b[i]));
+    return largest;
+}
+
+void paste(Image& image, const Image& source, std::size_t x, std::size_t y) {
+    if (x >= image.width) return;
+    const std::size_t width = std::min<std::size_t>(source.width, image.width - x);
+    for (std::size_t row = 0; row < source.height && y + row < image.height; ++row) {
+        std::copy_n(&source.at(0, row), width, &image.at(x, y + row));
+    }
+}
 
 void requireImageSize(std::uint64_t width, std::uint64_t height) {
     if (width == 0 || height == 0) throw Error("it has no pixels");

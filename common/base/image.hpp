@@ -23,6 +23,12 @@ struct Image {
     const Pixel& at(std::size_t x, std::size_t y) const { return pixels[y * width + x]; }
 };
 
+/// The most by which any of the first `channels` differ.
+int pixelDistance(const Pixel& a, const Pixel& b, std::size_t channels = 4);
+
+/// Copies `source` into `image` with its top left at x, y, as far as it fits.
+void paste(Image& image, const Image& source, std::size_t x = 0, std::size_t y = 0);
+
 struct LoadedImage : Image {
     bool formatHasAlpha = false; ///< true for PNG
 };

@@ -12,6 +12,7 @@ public:
     explicit PngReader(ByteView file) : rest_(file) {
         if (info_ == nullptr) throw std::bad_alloc();
         png_set_read_fn(png_, this, supply);
+        png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // ours has a clearer message
     }
     PngReader(const PngReader&) = delete;
     PngReader& operator=(const PngReader&) = delete;
@@ -22,6 +23,10 @@ public:
         const std::uint32_t width = png_get_image_width(png_, info_);
         const std::uint32_t height = png_get_image_height(png_, info_);
         requireImageSize(width, height);
+        // Deflate packs at most 1032 to 1, so a few bytes cannot claim a gigabyte.
+        if (png_get_rowbytes(png_, info_) * height / 1032 > rest_.size()) {
+            throw Error("the PNG is damaged: too short for {}x{} pixels", width, height);
+        }
         Image image(width, height);
         std::vector<png_bytep> rows(height);
         for (std::size_t y = 0; y < height; ++y) rows[y] = image.at(0, y).data();

@@ -1,12 +1,11 @@
 #include "workers.hpp"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
-#include <vector>
 
 namespace vkmini {
 
@@ -33,6 +32,35 @@ void parallelFor(std::size_t count, int threads, const std::function<void(std::s
     }
     drain();
     for (std::future<void>& helper : helpers) helper.get();
+}
+
+BackgroundWorkers::BackgroundWorkers(int threads) {
+    for (int i = 0; i < std::max(threads, 1); ++i) {
+        threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+    }
+}
+
+BackgroundWorkers::~BackgroundWorkers() {
+    // All at once: while one thread is being joined, the others must not start new jobs.
+    for (std::jthread& thread : threads_) thread.request_stop();
+}
+
+void BackgroundWorkers::add(std::function<void()> job) {
+    const std::lock_guard lock(mutex_);
+    jobs_.push_back(std::move(job));
+    arrived_.notify_one();
+}
+
+void BackgroundWorkers::work(const std::stop_token& stop) {
+    [[maybe_unused]] const int priority = nice(10); // on Linux, for this thread alone
+    std::unique_lock lock(mutex_);
+    while (arrived_.wait(lock, stop, [&] { return !jobs_.empty(); }) && !stop.stop_requested()) {
+        const std::function<void()> job = std::move(jobs_.front());
+        jobs_.pop_front();
+        lock.unlock();
+        job();
+        lock.lock();
+    }
 }
 
 } // namespace vkmini

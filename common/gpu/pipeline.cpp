@@ -51,6 +51,16 @@ std::string pushProblem(const Program& program, const EntryPoint& entry) {
 
 } // namespace
 
+Bytes PipelineDescriptor::key() const {
+    Bytes key(bytesOfValue(program.identity()));
+    if (!program.isCompute()) key += bytesOfValue(options);
+    for (const ConstantBits& stage : program.resolve(constants)) {
+        key += bytesOfValue(stage.size());
+        for (const auto& [id, bits] : stage) key.append(bytesOfValue(id)).append(bytesOfValue(bits));
+    }
+    return key;
+}
+
 std::string workgroupProblem(const vk::PhysicalDeviceLimits& limits, const EntryPoint& entry) {
     if (entry.stage != Stage::Compute || !entry.workgroup) return {};
     const std::array<std::uint32_t, 3>& size = entry.workgroup->size;
@@ -92,7 +102,7 @@ vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descri
                             shader.entry().name.c_str(),
                             constants.emplace_back(shader.reflection(), values[i]).info());
     }
-    if (stages.at(0).stage == vk::ShaderStageFlagBits::eCompute) {
+    if (program.isCompute()) {
         return vk.device->createComputePipelineUnique(cache, {flags, stages[0], program.layout()})
             .value;
     }

@@ -9,6 +9,11 @@ struct PipelineDescriptor {
     Program program;
     Constants constants = {};
     RenderOptions options = {}; ///< not used by a compute program
+
+    /// Equal for equal descriptors, however their constants were named or ordered.
+    /// Throws if the constants do not fit the program.
+    Bytes key() const;
+    bool operator==(const PipelineDescriptor& other) const { return key() == other.key(); }
 };
 
 /// Why the device cannot run this workgroup; empty if it can.
@@ -20,3 +25,7 @@ vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descri
                                   vk::PipelineCache cache = {}, vk::PipelineCreateFlags flags = {});
 
 } // namespace vkmini
+
+template <> struct std::hash<vkmini::PipelineDescriptor> {
+    std::size_t operator()(const vkmini::PipelineDescriptor& descriptor) const { return vkmini::hashBytes(descriptor.key()); }
+};

@@ -11,6 +11,7 @@ public:
     /// `entryName` may be empty if the module has one entry point.
     /// Throws, naming the feature, if the module needs one that the device lacks.
     Shader(const Vk& vk, std::string name, Spirv spirv, const std::string& entryName = {});
+    Shader(const Vk& vk, const Glsl& glsl) : Shader(vk, glsl.name, compile(glsl)) {}
 
     const std::string& name() const { return data_->name; }
     const Spirv& spirv() const { return data_->spirv; }

@@ -63,7 +63,12 @@ std::string glslText(ByteView bytes, const Path& path) {
     std::string text;
     text.reserve(bytes.size() + 1);
     for (std::size_t i = 0; i < bytes.size(); ++i) {
-        if (bytes.substr(i, 2) != "\r\n") text += bytes[i] == '\r' ? '\n' : bytes[i];
+        if (bytes.substr(i, 2) == "\xc2\xa0") { // a no-break space, from code pasted off a web page
+            text += ' ';
+            ++i;
+        } else if (bytes.substr(i, 2) != "\r\n") {
+            text += bytes[i] == '\r' ? '\n' : bytes[i];
+        }
     }
     return text + '\n';
 }

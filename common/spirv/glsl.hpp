@@ -43,6 +43,14 @@ struct Glsl {
         copy.macros[macro] = std::move(value);
         return copy;
     }
+
+    /// A copy with shared GLSL appended. That must stand later in the same C++ file, and errors in
+    /// it then name the right line too.
+    Glsl followedBy(const Glsl& rest) const {
+        Glsl copy = *this;
+        copy.source += "\n#line " + std::to_string(rest.origin.line - origin.line + 1) + "\n" + rest.source;
+        return copy;
+    }
 };
 
 /// A file that an #include looked for. Where it was absent counts too: a new file there would win.

@@ -57,7 +57,8 @@ use_current_stack() {
     stack=current
     build=$root/build-current
     export PATH=$prefix/bin:$PATH CXX=$prefix/bin/g++ CMAKE_PREFIX_PATH=$prefix
-    export PKG_CONFIG_PATH=$prefix/lib/pkgconfig:$prefix/share/pkgconfig
+    # LIBDIR and not PATH, so that no system library gets mixed in.
+    export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig
     export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
     lavapipe=$(echo "$prefix"/share/vulkan/icd.d/lvp_icd.*.json)
 }

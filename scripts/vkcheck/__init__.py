@@ -2,7 +2,7 @@
 
 from .compare import Check, Color, Model
 from .frame import BACKGROUND, Tile, add_time_flags, numbers, seconds_of, tile_at
-from .overlay import WHITE, Overlay
+from .overlay import WHITE, Overlay, over_checker
 from .picture import Picture, PictureError, read_ppm, write_ppm
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Tile",
     "add_time_flags",
     "numbers",
+    "over_checker",
     "read_ppm",
     "seconds_of",
     "tile_at",

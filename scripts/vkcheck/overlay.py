@@ -38,3 +38,9 @@ class Overlay:
 
     def over(self, model: Model) -> Model:
         return lambda x, y: self._pixels.get((int(x), int(y))) or model(x, y)
+
+
+def over_checker(premultiplied: Color, x: int, y: int) -> Color:
+    """The colour over Frame::checker, at this distance from the checker's corner."""
+    behind = (0.6 if (x // 8 + y // 8) % 2 else 0.8) * (1 - premultiplied[3])
+    return (premultiplied[0] + behind, premultiplied[1] + behind, premultiplied[2] + behind)

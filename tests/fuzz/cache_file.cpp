@@ -3,6 +3,7 @@
 #include "base/bytes.cpp"
 #include "base/files.cpp"
 #include "base/sealed.cpp"
+#include "base/text.cpp"
 
 VULKAN_HPP_DEFAULT_DISPATCH_LOADER_DYNAMIC_STORAGE
 

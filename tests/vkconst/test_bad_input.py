@@ -27,6 +27,7 @@ class AsEditorsSaveIt(VkconstCase):
         for name, content in {
             "crlf.frag": continued.replace("\n", "\r\n").encode(),
             "cr.frag": CLEAN.replace("\n", "\r").encode(),
+            "pasted.frag": CLEAN.replace("    ", "\u00a0 ").encode(),
             "bom.frag": CLEAN.encode("utf-8-sig"),
             "latin1.frag": f"// café\n{CLEAN}".encode("latin-1"),
             "é ü/my shader.FRAG": f"{CLEAN}// naïve, no newline".encode(),

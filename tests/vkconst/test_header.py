@@ -15,7 +15,8 @@ class HeaderCase(VkconstCase):
         self.vkconst("header -o shaders.hpp", *files)
         self.write(
             "main.cpp",
-            f'#include "shaders.hpp"\n#include <cstdio>\n#include <type_traits>\nint main() {{\n{body}}}\n',
+            '#include "shaders.hpp"\n#include <cstdio>\n#include <type_traits>\n'
+            f"int main() {{\n{body}}}\n",
         )
         compiler, vulkan = Path(os.environ["VKMINI_CXX"]), Path(os.environ["VKMINI_VULKAN_INCLUDE"])
         flags = "-std=gnu++17 -Wall -Wextra -Wpedantic -Werror main.cpp -o main"

@@ -16,21 +16,15 @@ std::size_t channelsIn(const vkmini::LoadedImage& picture) {
     return picture.formatHasAlpha ? 4 : 3;
 }
 
-int distance(const Pixel& a, const Pixel& b, std::size_t channels) {
-    int largest = 0;
-    for (std::size_t i = 0; i < channels; ++i) largest = std::max(largest, std::abs(a[i] - b[i]));
-    return largest;
-}
-
 /// Expected, actual and their difference, side by side: red past the tolerance, blue within it.
 Image triptych(const Image& expected, const Image& actual, std::size_t channels, int tolerance) {
     const std::size_t width = expected.width;
     Image result(expected.width * 3, expected.height);
+    paste(result, expected);
+    paste(result, actual, width);
     for (std::size_t y = 0; y < expected.height; ++y) {
         for (std::size_t x = 0; x < width; ++x) {
-            const int off = distance(expected.at(x, y), actual.at(x, y), channels);
-            result.at(x, y) = expected.at(x, y);
-            result.at(width + x, y) = actual.at(x, y);
+            const int off = vkmini::pixelDistance(expected.at(x, y), actual.at(x, y), channels);
             Pixel& mark = result.at(2 * width + x, y) = {0, 0, 0, 255};
             if (off > 0) mark[off > tolerance ? 0 : 2] = static_cast<std::uint8_t>(128 + off / 2);
         }
@@ -70,7 +64,7 @@ int compareCommand(const Arguments& arguments) {
     std::size_t worstIndex = 0;
     int worst = 0;
     for (std::size_t i = 0; i < expected.pixels.size(); ++i) {
-        const int off = distance(expected.pixels[i], actual.pixels[i], channels);
+        const int off = vkmini::pixelDistance(expected.pixels[i], actual.pixels[i], channels);
         if (off > tolerance) ++count;
         if (off > worst) {
             worst = off;

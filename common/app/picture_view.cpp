@@ -1,0 +1,34 @@
+#include "picture_view.hpp"
+
+#include "../spirv/fullscreen.hpp"
+
+namespace vkmini {
+namespace {
+
+Program pictureProgram(const Vk& vk, vk::DescriptorSetLayout set) {
+    const Glsl fetch{"picture.frag", here(), R"(
+#version 460
+layout(binding = 0) uniform sampler2D picture;
+layout(location = 0) out vec4 pixel;
+void main() { pixel = texelFetch(picture, ivec2(gl_FragCoord.xy), 0); }
+)"};
+    return {vk, {Shader(vk, kFullscreenTriangle), Shader(vk, fetch)}, {set}};
+}
+
+} // namespace
+
+PictureView::PictureView(const Vk& vk, const RenderOptions& options, GpuImage picture)
+    : picture_(std::move(picture)), sampler_(createSampler(vk, vk::Filter::eNearest)),
+      set_(createDescriptorSet(vk, {bindTexture(0, picture_, *sampler_)})),
+      program_(pictureProgram(vk, *set_.layout)), pipeline_(createPipeline(vk, {program_, {}, options})) {}
+
+void PictureView::draw(const Frame& frame) const {
+    frame.beginRendering();
+    frame.drawInto({0, 0, static_cast<int>(picture_.extent.width), static_cast<int>(picture_.extent.height)});
+    frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipeline_);
+    program_.bind(frame.cmd, set_.set);
+    frame.cmd.draw(3, 1, 0, 0);
+    frame.cmd.endRendering();
+}
+
+} // namespace vkmini

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cache_file.hpp"
+#include "vk.hpp"
+
+namespace vkmini {
+
+/// A VkPipelineCache that lives in a CacheFile, as p23-pipelinecache builds it by hand.
+class PipelineCache {
+public:
+    /// With an empty path, nothing is loaded or saved.
+    PipelineCache(const Vk& vk, const Path& folder);
+
+    vk::PipelineCache get() const { return *cache_; }
+    const CacheFile& file() const { return file_; }
+    /// No other thread may use the cache meanwhile. Returns what happened.
+    std::string save();
+
+private:
+    vk::Device device_;
+    CacheFile file_;
+    vk::UniquePipelineCache cache_;
+    std::size_t loadedBytes_ = 0;
+};
+
+} // namespace vkmini

@@ -1,0 +1,93 @@
+#include "support.hpp"
+
+#include <latch>
+#include <set>
+
+namespace {
+
+class LibraryTest : public OnDevice {
+protected:
+    const Program program{vk, {Shader(vk, kFullscreenTriangle), shaderFile("spec_bool_sparse_unused.frag")}};
+};
+
+TEST_F(LibraryTest, ConstantsCountInHashAndEquality) {
+    const std::hash<PipelineDescriptor> hash;
+    const PipelineDescriptor base{program, {{"LEVEL", 0.5}, {"SHIFT", 1}}};
+    const PipelineDescriptor respelled{program, {{1000, 1U}, {0, 0.5F}}};
+    EXPECT_TRUE(base == respelled);
+    EXPECT_EQ(hash(base), hash(respelled));
+    for (const PipelineDescriptor& other : {PipelineDescriptor{program, {{"LEVEL", 0.5}, {"SHIFT", 2}}},
+                                            {program, {{"LEVEL", 0.5}}},
+                                            {program, base.constants, {.blend = Blend::Add}},
+                                            {Program(vk, program.shaders()), base.constants}}) {
+        EXPECT_FALSE(base == other);
+        EXPECT_NE(hash(base), hash(other));
+    }
+}
+
+TEST_F(LibraryTest, VariantsDifferAndShareTheirConstants) {
+    PipelineLibrary library(vk, {folder});
+    const Pipeline& base = library.get({program, {{"LEVEL", 0.2}, {"STRIPES", false}}});
+    std::set<vk::Pipeline> handles{*base.handle};
+    for (const RenderOptions& options : {RenderOptions{.format = vk::Format::eB8G8R8A8Unorm},
+                                         {.depthStencilFormat = vk::Format::eD16Unorm},
+                                         {.samples = vk::SampleCountFlagBits::e4},
+                                         {.blend = Blend::Add}}) {
+        const Pipeline& variant = library.variant(base, options).get();
+        EXPECT_TRUE(handles.insert(*variant.handle).second);
+        EXPECT_EQ(program.resolve(variant.descriptor.constants), program.resolve(base.descriptor.constants));
+    }
+    EXPECT_EQ(&library.variant(base, {}).get(), &base);
+
+    const Image added = renderToImage(vk, {1, 1}, [&](const Frame& frame) {
+        frame.beginRendering({0.4F, 0, 0, 0});
+        library.variant(base, {.blend = Blend::Add}).get().bind(frame.cmd);
+        frame.cmd.draw(3, 1, 0, 0);
+        frame.cmd.endRendering();
+    });
+    EXPECT_LE(pixelDistance(added.at(0, 0), {153, 51, 51, 255}), 1);
+}
+
+TEST_F(LibraryTest, ManyThreadsBuildEachDescriptorOnce) {
+    constexpr int kThreads = 16;
+    constexpr int kDescriptors = 12;
+    PipelineLibrary library(vk, {folder, 4});
+    std::latch together(kThreads);
+    std::array<std::array<const Pipeline*, kDescriptors>, kThreads> seen{};
+    parallelFor(kThreads, kThreads, [&](std::size_t thread) {
+        together.arrive_and_wait();
+        for (int i = 0; i < kDescriptors; ++i) {
+            const PipelineDescriptor descriptor{program, {{"SHIFT", i}}};
+            seen[thread][i] = thread % 2 == 0 ? &library.get(descriptor) : &library.request(descriptor).get();
+        }
+    });
+    EXPECT_EQ(library.built(), kDescriptors);
+    EXPECT_THAT(seen, testing::Each(seen[0]));
+}
+
+TEST_F(LibraryTest, EndlessConstantsAreABugThatNamesTheShader) {
+    PipelineLibrary library(vk, {.cacheFolder = folder, .maxPipelinesPerProgram = 3});
+    for (int i = 0; i < 3; ++i) library.get({program, {{"SHIFT", i}}});
+    EXPECT_THAT(errorOf([&] { library.request({program, {{"SHIFT", 3}}}); }),
+                HasSubstr("spec_bool_sparse_unused.frag is past the limit of 3 pipelines"));
+    EXPECT_NO_THROW(library.get({program, {{"SHIFT", 0}}}));
+}
+
+TEST_F(LibraryTest, AFailedBuildThrowsFromItsFuture) {
+    PipelineLibrary library(vk, {folder});
+    const PipelineFuture future = library.request({Program(vk, {shader("a.comp", "layout(local_size_x_id = 0) in;")}), {{0, 1 << 20}}});
+    EXPECT_THAT(errorOf([&] { future.get(); }), HasSubstr("workgroup"));
+}
+
+TEST_F(LibraryTest, TheCacheIsKeptAndWorkInTheQueueIsDropped) {
+    PipelineFuture last;
+    {
+        PipelineLibrary library(vk, {folder, 1});
+        library.get({program});
+        for (int i = 0; i < 1000; ++i) last = library.request({program, {{"SHIFT", i}}});
+    }
+    EXPECT_TRUE(isReady(last)); // nobody waits for ever
+    EXPECT_TRUE(PipelineLibrary(vk, {folder}).cacheFile().loaded());
+}
+
+} // namespace
