@@ -21,5 +21,8 @@ vkmini_chapter(p24-spirv NEEDS spirv_tools)
 vkmini_chapter(p25-blendmodes)
 vkmini_chapter(p26-capabilities)
 vkmini_chapter(p27-backends NEEDS spirv_cross gles)
+vkmini_chapter(p28-workgroups)
+vkmini_chapter(p29-stutter)
 
+add_subdirectory(bench)
 add_subdirectory(tests)

@@ -10,14 +10,15 @@ target_include_directories(vkmini PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURC
 target_include_directories(vkmini SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_link_libraries(vkmini
     PUBLIC Vulkan::Vulkan fmt::fmt glm::glm Threads::Threads
-    PRIVATE glfw PNG::PNG CLI11::CLI11 SPIRV-Headers::SPIRV-Headers ${VKMINI_SHADERC})
+    PRIVATE glfw PNG::PNG CLI11::CLI11 nlohmann_json::nlohmann_json
+        SPIRV-Headers::SPIRV-Headers ${VKMINI_SHADERC})
 # Hidden, a static shaderc cannot clash with the SPIR-V tools inside a driver or layer.
 target_link_options(vkmini PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 
 # One translation unit for each folder: vulkan.hpp is then parsed three times, not fifteen.
 set_target_properties(vkmini PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-list(REMOVE_ITEM sources app/flags.cpp)
+list(REMOVE_ITEM sources app/flags.cpp app/report.cpp) # slow headers of their own
 foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})

@@ -58,8 +58,7 @@ def main() -> None:
     )
     picture, flags = check.load()
     variants = [Variant(seed) for seed in range(flags.variants)]
-    columns = min(len(variants), math.ceil(math.sqrt(2 * len(variants))))
-    grid = (columns, math.ceil(len(variants) / columns))
+    grid = vkcheck.grid_for(len(variants))
 
     def model(x: float, y: float) -> vkcheck.Color:
         tile = vkcheck.tile_at(x, y, (picture.width, picture.height), grid)

@@ -162,11 +162,9 @@ void chapter(vkmini::App& app) {
 
     int shown = variants;
     const auto draw = [&](const vkmini::Frame& frame) {
-        const int columns = std::min(shown, static_cast<int>(std::ceil(std::sqrt(2.0 * shown))));
-        const int rows = (shown + columns - 1) / columns;
         frame.beginRendering();
         for (int i = 0; i < shown; ++i) {
-            if (!frame.drawInto(frame.tile(i, columns, rows))) continue;
+            if (!frame.drawInto(frame.tileOf(i, shown))) continue;
             frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipelines[i]);
             frame.cmd.draw(3, 1, 0, 0);
         }

@@ -26,7 +26,8 @@ struct Blender {
     vk::DescriptorSet inputs;
     vkmini::PipelineLibrary library;
 
-    vkmini::PipelineDescriptor describe(const BlendMode& mode, const vkmini::RenderOptions& options) const {
+    vkmini::PipelineDescriptor describe(const BlendMode& mode,
+                                        const vkmini::RenderOptions& options) const {
         return {mode.advanced ? advanced : porterDuff, mode.constants, options};
     }
 
@@ -39,7 +40,8 @@ struct Blender {
 // [/blender]
 
 // [straight]
-vkmini::Image blendToImage(const vkmini::Vk& vk, Blender& blender, const BlendMode& mode, vk::Extent2D size) {
+vkmini::Image blendToImage(const vkmini::Vk& vk, Blender& blender, const BlendMode& mode,
+                           vk::Extent2D size) {
     vkmini::PipelineDescriptor descriptor = blender.describe(mode, {});
     descriptor.constants.emplace_back("STRAIGHT_ALPHA", true);
     return renderToImage(vk, size, [&](const vkmini::Frame& frame) {
@@ -62,25 +64,32 @@ void chapter(vkmini::App& app) {
     app.flags.text("--source", sourceFile, "FILE", "Your own picture, to lay on top");
     app.flags.text("--backdrop", backdropFile, "FILE", "Your own picture, to lie below");
     app.parse();
-    if (sourceFile.empty() != backdropFile.empty()) throw vkmini::UsageError("--source and --backdrop go together; give both");
+    if (sourceFile.empty() != backdropFile.empty())
+        throw vkmini::UsageError("--source and --backdrop go together; give both");
     const bool own = !sourceFile.empty();
     const vkmini::Path output = app.settings.output.value_or("");
-    for (const std::string& input : {sourceFile, backdropFile}) vkmini::requireDifferentFiles(input, output);
-    const Inputs inputs = own ? loadInputs(sourceFile, backdropFile) : Inputs{vkmini::sampleSource(), vkmini::sampleBackdrop()};
+    for (const std::string& input : {sourceFile, backdropFile})
+        vkmini::requireDifferentFiles(input, output);
+    const Inputs inputs = own ? loadInputs(sourceFile, backdropFile)
+                              : Inputs{vkmini::sampleSource(), vkmini::sampleBackdrop()};
 
-    auto shown = static_cast<int>(std::ranges::find(names, name) - names.begin()); // count: the sheet
+    auto shown =
+        static_cast<int>(std::ranges::find(names, name) - names.begin()); // count: the sheet
     const std::uint32_t zoom = own ? 1 : 4;
     const vkmini::Box sheet = vkmini::sheetArea(count);
-    const vk::Extent2D size = shown == count ? vk::Extent2D(sheet.width, sheet.height)
-                                             : vk::Extent2D(inputs.backdrop.width * zoom, inputs.backdrop.height * zoom);
+    const vk::Extent2D size =
+        shown == count ? vk::Extent2D(sheet.width, sheet.height)
+                       : vk::Extent2D(inputs.backdrop.width * zoom, inputs.backdrop.height * zoom);
     const auto [fullscreen, porterDuff, advanced] =
-        app.start(size, vkmini::kFullscreenTriangle, vkmini::porterDuffShader(), vkmini::advancedBlendShader());
+        app.start(size, vkmini::kFullscreenTriangle, vkmini::porterDuffShader(),
+                  vkmini::advancedBlendShader());
 
     const vkmini::GpuImage source = createTexture(app.vk, inputs.source);
     const vkmini::GpuImage backdrop = createTexture(app.vk, inputs.backdrop);
     // Nearest, because filtering straight alpha would mix in the colour of transparent texels.
     const vk::UniqueSampler sampler = createSampler(app.vk, vk::Filter::eNearest);
-    const vkmini::DescriptorSet set = createDescriptorSet(app.vk, {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
+    const vkmini::DescriptorSet set = createDescriptorSet(
+        app.vk, {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
     Blender blender{{app.vk, {fullscreen, porterDuff}, {*set.layout}},
                     {app.vk, {fullscreen, advanced}, {*set.layout}},
                     set.set,
@@ -95,11 +104,13 @@ void chapter(vkmini::App& app) {
     vkmini::RenderOptions overChecker = app.renderOptions();
     overChecker.blend = vkmini::Blend::SourceOver;
     if (shown == count) { // start them all now, on every core; get() then waits or helps
-        for (const BlendMode& mode : modes) blender.library.request(blender.describe(mode, overChecker));
+        for (const BlendMode& mode : modes)
+            blender.library.request(blender.describe(mode, overChecker));
     }
     // [/request]
 
-    const auto drawMode = [&](const vkmini::Frame& frame, const BlendMode& mode, const vkmini::Box& area) {
+    const auto drawMode = [&](const vkmini::Frame& frame, const BlendMode& mode,
+                              const vkmini::Box& area) {
         frame.checker(area);
         if (frame.drawInto(area)) blender.draw(frame.cmd, blender.describe(mode, overChecker));
     };
@@ -113,12 +124,16 @@ void chapter(vkmini::App& app) {
         }
         frame.cmd.endRendering();
     };
-    const auto onKey = [&](vkmini::Key key) { shown = (shown + count + 1 + vkmini::horizontal(key)) % (count + 1); };
-    app.run({draw, onKey, [&] { return (shown == count ? "all modes" : names[shown]) + " (Left, Right)"; }});
+    const auto onKey = [&](vkmini::Key key) {
+        shown = (shown + count + 1 + vkmini::horizontal(key)) % (count + 1);
+    };
+    app.run({draw, onKey,
+             [&] { return (shown == count ? "all modes" : names[shown]) + " (Left, Right)"; }});
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    return vkmini::runChapter(argc, argv, "p25-blendmodes", "Thirty blend modes from two shaders", chapter);
+    return vkmini::runChapter(argc, argv, "p25-blendmodes", "Thirty blend modes from two shaders",
+                              chapter);
 }

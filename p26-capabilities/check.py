@@ -2,9 +2,9 @@
 """Checks p26's decals, filters and glyphs, pixel by pixel."""
 
 import math
+import sys
 from collections.abc import Callable
 from functools import cache
-import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
@@ -26,9 +26,7 @@ def bilinear(texel: Callable[[int, int], vkcheck.Color], x: float, y: float) -> 
     left, top = math.floor(x - 0.5), math.floor(y - 0.5)
     fx, fy = x - 0.5 - left, y - 0.5 - top
     corners = [texel(left + dx, top + dy) for dy in (0, 1) for dx in (0, 1)]
-    return [
-        (a + (b - a) * fx) * (1 - fy) + (c + (d - c) * fx) * fy for a, b, c, d in zip(*corners)
-    ]
+    return [(a + (b - a) * fx) * (1 - fy) + (c + (d - c) * fx) * fy for a, b, c, d in zip(*corners)]
 
 
 @cache

@@ -84,10 +84,12 @@ struct Capabilities {
 };
 
 Capabilities queryCapabilities(vk::PhysicalDevice device) {
-    const vk::FormatFeatureFlags features = device.getFormatProperties(vk::Format::eR8Unorm).optimalTilingFeatures;
+    const vk::FormatFeatureFlags features =
+        device.getFormatProperties(vk::Format::eR8Unorm).optimalTilingFeatures;
     const bool hasOneChannel(features & vk::FormatFeatureFlagBits::eSampledImageFilterLinear);
     // Clamping to a border is core Vulkan. On OpenGL ES it is an extension, and you have to ask.
-    return {.decal = true, .atlasFormat = hasOneChannel ? vk::Format::eR8Unorm : vk::Format::eR8G8B8A8Unorm};
+    return {.decal = true,
+            .atlasFormat = hasOneChannel ? vk::Format::eR8Unorm : vk::Format::eR8G8B8A8Unorm};
 }
 // [/query]
 
@@ -98,7 +100,9 @@ vkmini::Image paintSprite() {
     vkmini::Image sprite(kTexels, kTexels);
     for (int y = 0; y < kTexels; ++y) {
         for (int x = 0; x < kTexels; ++x) {
-            sprite.at(x, y) = {static_cast<std::uint8_t>(240 - x * 12), static_cast<std::uint8_t>(40 + y * 12), static_cast<std::uint8_t>(x * 14), 255};
+            sprite.at(x, y) = {static_cast<std::uint8_t>(240 - x * 12),
+                               static_cast<std::uint8_t>(40 + y * 12),
+                               static_cast<std::uint8_t>(x * 14), 255};
         }
     }
     fillBoxes(sprite, {{4, 4, 5, 3}}, {0, 0, 0, 0});
@@ -124,18 +128,20 @@ void chapter(vkmini::App& app) {
     bool edgeSampler = false;
     std::string atlas = "auto";
     app.flags.toggle("--assume-no-decal", noDecal, "Act as a device that cannot clamp to a border");
-    app.flags.toggle("--edge-sampler", edgeSampler, "A mistake: clamp to the edge whatever the constant says");
+    app.flags.toggle("--edge-sampler", edgeSampler,
+                     "A mistake: clamp to the edge whatever the constant says");
     app.flags.choice("--atlas", atlas, {"auto", "r8", "rgba8"}, "The glyph atlas's format");
     const vkmini::Glsl decalSource = kDecal.followedBy(kSampleDecal);
     const auto [fullscreen, withDecal, withoutDecal, atRunTime, decal, morphology, glyph] =
         app.start({416, 300}, vkmini::kFullscreenTriangle, decalSource.with("BY_MACRO", "true"),
-                  decalSource.with("BY_MACRO", "false"), decalSource.with("AT_RUN_TIME"), decalSource,
-                  kMorphology.followedBy(kSampleDecal), kGlyph);
+                  decalSource.with("BY_MACRO", "false"), decalSource.with("AT_RUN_TIME"),
+                  decalSource, kMorphology.followedBy(kSampleDecal), kGlyph);
     const vkmini::Vk& vk = app.vk;
 
     Capabilities can = queryCapabilities(vk.phys);
     if (noDecal) can.decal = false;
-    if (atlas != "auto") can.atlasFormat = atlas == "r8" ? vk::Format::eR8Unorm : vk::Format::eR8G8B8A8Unorm;
+    if (atlas != "auto")
+        can.atlasFormat = atlas == "r8" ? vk::Format::eR8Unorm : vk::Format::eR8G8B8A8Unorm;
     fmt::print("capabilities: decal {}, atlas {}\n", can.decal, vk::to_string(can.atlasFormat));
 
     const vkmini::GpuImage sprite = createTexture(vk, paintSprite());
@@ -145,13 +151,16 @@ void chapter(vkmini::App& app) {
     const vk::UniqueSampler toEdge = createSampler(vk, vk::Filter::eLinear, eClampToEdge);
     const vk::UniqueSampler toBorder = createSampler(vk, vk::Filter::eLinear, eClampToBorder);
     const auto setWith = [&](vk::Sampler forSprite) {
-        return createDescriptorSet(vk, {bindTexture(0, sprite, forSprite), bindTexture(1, glyphs, *toEdge)});
+        return createDescriptorSet(
+            vk, {bindTexture(0, sprite, forSprite), bindTexture(1, glyphs, *toEdge)});
     };
     const vkmini::DescriptorSet emulated = setWith(*toEdge);
     const vkmini::DescriptorSet native = setWith(*toBorder);
     // [/samplers]
 
-    const auto programOf = [&](const vkmini::Shader& fragment) { return vkmini::Program(vk, {fullscreen, fragment}, {*native.layout}); };
+    const auto programOf = [&](const vkmini::Shader& fragment) {
+        return vkmini::Program(vk, {fullscreen, fragment}, {*native.layout});
+    };
     const std::array byMacro{programOf(withoutDecal), programOf(withDecal)};
     const vkmini::Program byPush = programOf(atRunTime);
     const vkmini::Program byConstant = programOf(decal);
@@ -174,7 +183,8 @@ void chapter(vkmini::App& app) {
             {"decal: specialized", blended(byConstant, {{"SUPPORTS_DECAL", can.decal}})},
             {"dilate", blended(filter, {{"SUPPORTS_DECAL", can.decal}, {"DILATE", true}})},
             {"erode", blended(filter, {{"SUPPORTS_DECAL", can.decal}, {"DILATE", false}})},
-            {"glyphs", blended(text, {{"COVERAGE_IN_ALPHA", can.atlasFormat != vk::Format::eR8Unorm}})},
+            {"glyphs",
+             blended(text, {{"COVERAGE_IN_ALPHA", can.atlasFormat != vk::Format::eR8Unorm}})},
         };
     };
     // [/defaults]
@@ -182,7 +192,9 @@ void chapter(vkmini::App& app) {
     for (const Tile& tile : tiles) {
         const vkmini::PipelineDescriptor& built = tile.pipeline.get().descriptor;
         if (built.constants.empty()) continue;
-        fmt::print("{} has {}\n", tile.label, describeConstants(built.program.shaders()[1].reflection(), built.program.resolve(built.constants)[1]));
+        fmt::print("{} has {}\n", tile.label,
+                   describeConstants(built.program.shaders()[1].reflection(),
+                                     built.program.resolve(built.constants)[1]));
     }
 
     const auto draw = [&](const vkmini::Frame& frame) {
@@ -196,7 +208,8 @@ void chapter(vkmini::App& app) {
             const vkmini::Program& program = pipeline.descriptor.program;
             pipeline.bind(frame.cmd);
             program.bind(frame.cmd, can.decal && !edgeSampler ? native.set : emulated.set);
-            if (program.identity() == byPush.identity()) push(frame.cmd, {can.decal ? VK_TRUE : VK_FALSE});
+            if (program.identity() == byPush.identity())
+                push(frame.cmd, {can.decal ? VK_TRUE : VK_FALSE});
             frame.cmd.draw(3, 1, 0, 0);
         }
         frame.cmd.endRendering();
@@ -205,11 +218,14 @@ void chapter(vkmini::App& app) {
         if (key == vkmini::Key::Space) can.decal = !can.decal;
         tiles = makeTiles();
     };
-    app.run({draw, onKey, [&] { return fmt::format("decal by the {} (Space)", can.decal ? "sampler" : "shader"); }});
+    app.run({draw, onKey, [&] {
+                 return fmt::format("decal by the {} (Space)", can.decal ? "sampler" : "shader");
+             }});
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    return vkmini::runChapter(argc, argv, "p26-capabilities", "Specialization constants set from what the device can do", chapter);
+    return vkmini::runChapter(argc, argv, "p26-capabilities",
+                              "Specialization constants set from what the device can do", chapter);
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Checks p27's sheets against the W3C formulas, and their difference against black."""
 
-from functools import cache
 import sys
+from functools import cache
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))

@@ -13,18 +13,28 @@
 class Gles {
 public:
     /// Takes ES 3 where there is one, else ES 2.
-    Gles() : display_(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr)) {
-        if (eglInitialize(display_.get(), nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_ES_API) == EGL_TRUE) {
+    Gles()
+        : display_(
+              eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr)) {
+        if (eglInitialize(display_.get(), nullptr, nullptr) == EGL_TRUE &&
+            eglBindAPI(EGL_OPENGL_ES_API) == EGL_TRUE) {
             for (const EGLint major : {3, 2}) {
                 const std::array<EGLint, 3> attributes{EGL_CONTEXT_MAJOR_VERSION, major, EGL_NONE};
-                EGLContext context = eglCreateContext(display_.get(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-                if (context != EGL_NO_CONTEXT && eglMakeCurrent(display_.get(), EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return;
+                EGLContext context = eglCreateContext(display_.get(), EGL_NO_CONFIG_KHR,
+                                                      EGL_NO_CONTEXT, attributes.data());
+                if (context != EGL_NO_CONTEXT &&
+                    eglMakeCurrent(display_.get(), EGL_NO_SURFACE, EGL_NO_SURFACE, context) ==
+                        EGL_TRUE)
+                    return;
             }
         }
-        throw vkmini::Error("there is no surfaceless EGL with OpenGL ES; install libegl-mesa0, or use --backend vulkan");
+        throw vkmini::Error("there is no surfaceless EGL with OpenGL ES; install libegl-mesa0, or "
+                            "use --backend vulkan");
     }
 
-    static std::string text(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
+    static std::string text(GLenum name) {
+        return reinterpret_cast<const char*>(glGetString(name));
+    }
     static bool isEs2() { return text(GL_VERSION).starts_with("OpenGL ES 2"); }
 
     static GLuint createTexture(GLuint unit, const vkmini::Image& image, GLint wrap) {
@@ -32,10 +42,13 @@ public:
         glGenTextures(1, &texture);
         glActiveTexture(GL_TEXTURE0 + unit);
         glBindTexture(GL_TEXTURE_2D, texture);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, static_cast<GLsizei>(image.width), static_cast<GLsizei>(image.height), 0,
-                     GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
-        for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
-        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTexParameteri(GL_TEXTURE_2D, axis, wrap);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, static_cast<GLsizei>(image.width),
+                     static_cast<GLsizei>(image.height), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     image.pixels.data());
+        for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+            glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+            glTexParameteri(GL_TEXTURE_2D, axis, wrap);
         return texture;
     }
 
@@ -45,7 +58,8 @@ public:
         GLuint framebuffer = 0;
         glGenFramebuffers(1, &framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, createTexture(2, blank_, GL_CLAMP_TO_EDGE), 0);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                               createTexture(2, blank_, GL_CLAMP_TO_EDGE), 0);
         glViewport(0, 0, static_cast<GLsizei>(width), static_cast<GLsizei>(height));
         glDisable(GL_DITHER);
     }
@@ -56,7 +70,10 @@ public:
         const std::string vertex = isEs2() ? "#version 100\nattribute vec2 corner; varying vec2 uv;"
                                            : "#version 300 es\nin vec2 corner; out vec2 uv;";
         const GLuint program = glCreateProgram();
-        attach(program, GL_VERTEX_SHADER, vertex + "void main() { uv = corner; gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0); }");
+        attach(
+            program, GL_VERTEX_SHADER,
+            vertex +
+                "void main() { uv = corner; gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0); }");
         attach(program, GL_FRAGMENT_SHADER, fragment);
         glBindAttribLocation(program, 0, "corner");
         glLinkProgram(program);
@@ -69,14 +86,17 @@ public:
         glEnableVertexAttribArray(0);
         glDrawArrays(GL_TRIANGLES, 0, 3);
         vkmini::Image result = blank_;
-        glReadPixels(0, 0, static_cast<GLsizei>(result.width), static_cast<GLsizei>(result.height), GL_RGBA, GL_UNSIGNED_BYTE, result.pixels.data());
+        glReadPixels(0, 0, static_cast<GLsizei>(result.width), static_cast<GLsizei>(result.height),
+                     GL_RGBA, GL_UNSIGNED_BYTE, result.pixels.data());
         glDeleteProgram(program);
-        if (const GLenum error = glGetError(); error != GL_NO_ERROR) throw vkmini::Error("OpenGL ES reported error {:#x}", error);
+        if (const GLenum error = glGetError(); error != GL_NO_ERROR)
+            throw vkmini::Error("OpenGL ES reported error {:#x}", error);
         return result;
     }
 
 private:
-    static void require(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get, PFNGLGETSHADERINFOLOGPROC getLog) {
+    static void require(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get,
+                        PFNGLGETSHADERINFOLOGPROC getLog) {
         GLint succeeded = GL_FALSE;
         get(object, status, &succeeded);
         if (succeeded == GL_TRUE) return;

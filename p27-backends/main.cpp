@@ -48,8 +48,14 @@ struct Choices {
 
 std::vector<Variant> allVariants(const Choices& choices = {}) {
     std::vector<Variant> variants;
-    for (const vkmini::BlendMode& mode : vkmini::blendModes()) variants.push_back({mode.name, mode.advanced ? 1U : 0U, mode.constants});
-    variants.push_back({"types", 2, {{"SHIFT", -24}, {"STRIPES", 0x80000104U}, {"SUPPORTS_DECAL", choices.decal}, {"TINY", choices.tiny}}});
+    for (const vkmini::BlendMode& mode : vkmini::blendModes())
+        variants.push_back({mode.name, mode.advanced ? 1U : 0U, mode.constants});
+    variants.push_back({"types",
+                        2,
+                        {{"SHIFT", -24},
+                         {"STRIPES", 0x80000104U},
+                         {"SUPPORTS_DECAL", choices.decal},
+                         {"TINY", choices.tiny}}});
     return variants;
 }
 
@@ -57,21 +63,25 @@ std::vector<Variant> allVariants(const Choices& choices = {}) {
 std::string translate(const Module& module, spvc_backend language, unsigned esVersion = 0) {
     spvc_context context = nullptr;
     if (spvc_context_create(&context) != SPVC_SUCCESS) throw std::bad_alloc();
-    const std::unique_ptr<spvc_context_s, void (*)(spvc_context)> owner(context, spvc_context_destroy);
+    const std::unique_ptr<spvc_context_s, void (*)(spvc_context)> owner(context,
+                                                                        spvc_context_destroy);
     const auto require = [&](spvc_result result) {
         if (result == SPVC_SUCCESS) return;
-        throw vkmini::Error("cannot translate {}: {}", module.name, spvc_context_get_last_error_string(context));
+        throw vkmini::Error("cannot translate {}: {}", module.name,
+                            spvc_context_get_last_error_string(context));
     };
     spvc_parsed_ir parsed = nullptr;
     spvc_compiler compiler = nullptr;
     spvc_compiler_options options = nullptr;
     require(spvc_context_parse_spirv(context, module.spirv.data(), module.spirv.size(), &parsed));
-    require(spvc_context_create_compiler(context, language, parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler));
+    require(spvc_context_create_compiler(context, language, parsed,
+                                         SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler));
     require(spvc_compiler_create_compiler_options(compiler, &options));
     if (language == SPVC_BACKEND_GLSL) {
-        for (const auto& [option, value] : {std::pair(SPVC_COMPILER_OPTION_GLSL_VERSION, esVersion),
-                                            {SPVC_COMPILER_OPTION_GLSL_ES, 1},
-                                            {SPVC_COMPILER_OPTION_GLSL_ES_DEFAULT_FLOAT_PRECISION_HIGHP, 1}}) {
+        for (const auto& [option, value] :
+             {std::pair(SPVC_COMPILER_OPTION_GLSL_VERSION, esVersion),
+              {SPVC_COMPILER_OPTION_GLSL_ES, 1},
+              {SPVC_COMPILER_OPTION_GLSL_ES_DEFAULT_FLOAT_PRECISION_HIGHP, 1}}) {
             require(spvc_compiler_options_set_uint(options, option, value));
         }
     }
@@ -92,7 +102,8 @@ std::string literal(vkmini::Scalar type, std::uint64_t bits) {
 }
 
 std::string inject(std::string source, const Module& module, const vkmini::Constants& constants) {
-    const vkmini::ConstantBits values = resolveConstants(std::array{&module.reflection}, constants)[0];
+    const vkmini::ConstantBits values =
+        resolveConstants(std::array{&module.reflection}, constants)[0];
     std::string defines;
     for (const auto& [id, bits] : values) {
         const vkmini::Scalar type = findConstant(module.reflection, id)->type;
@@ -105,7 +116,8 @@ std::string inject(std::string source, const Module& module, const vkmini::Const
 // [border]
 bool glesHasBorderClamp() {
     const std::string extensions = Gles::text(GL_EXTENSIONS) + ' ';
-    return Gles::text(GL_VERSION).starts_with("OpenGL ES 3.2") || extensions.contains("GL_EXT_texture_border_clamp ") ||
+    return Gles::text(GL_VERSION).starts_with("OpenGL ES 3.2") ||
+           extensions.contains("GL_EXT_texture_border_clamp ") ||
            extensions.contains("GL_OES_texture_border_clamp ");
 }
 // [/border]
@@ -115,8 +127,9 @@ std::vector<Image> drawWithGles(const Modules& modules, Choices choices) {
     Gles gles;
     choices.decal = choices.decal && glesHasBorderClamp();
     const bool es2 = Gles::isEs2();
-    fmt::print("gles: {} on {}; decal by the {}{}\n", Gles::text(GL_VERSION), Gles::text(GL_RENDERER),
-               choices.decal ? "sampler" : "shader", es2 ? "; ESSL 1.00, so only the Porter-Duff modes" : "");
+    fmt::print("gles: {} on {}; decal by the {}{}\n", Gles::text(GL_VERSION),
+               Gles::text(GL_RENDERER), choices.decal ? "sampler" : "shader",
+               es2 ? "; ESSL 1.00, so only the Porter-Duff modes" : "");
     const Image source = vkmini::sampleSource();
     Gles::createTexture(0, source, choices.decal ? GL_CLAMP_TO_BORDER_EXT : GL_CLAMP_TO_EDGE);
     Gles::createTexture(1, vkmini::sampleBackdrop(), GL_CLAMP_TO_EDGE);
@@ -126,20 +139,26 @@ std::vector<Image> drawWithGles(const Modules& modules, Choices choices) {
     std::vector<Image> tiles;
     for (const auto& [name, module, constants] : allVariants(choices)) {
         if (es2 && module != 0) break;
-        if (sources[module].empty()) sources[module] = translate(modules[module], SPVC_BACKEND_GLSL, es2 ? 100 : 300);
+        if (sources[module].empty())
+            sources[module] = translate(modules[module], SPVC_BACKEND_GLSL, es2 ? 100 : 300);
         tiles.push_back(gles.draw(inject(sources[module], modules[module], constants)));
     }
     return tiles;
 }
 
-std::vector<Image> drawWithVulkan(const vkmini::Vk& vk, const Modules& modules, const Choices& choices) {
+std::vector<Image> drawWithVulkan(const vkmini::Vk& vk, const Modules& modules,
+                                  const Choices& choices) {
     const vkmini::GpuImage source = createTexture(vk, vkmini::sampleSource());
     const vkmini::GpuImage backdrop = createTexture(vk, vkmini::sampleBackdrop());
-    const auto sampler = createSampler(vk, vk::Filter::eNearest, choices.decal ? vk::SamplerAddressMode::eClampToBorder : vk::SamplerAddressMode::eClampToEdge);
-    const vkmini::DescriptorSet set = createDescriptorSet(vk, {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
+    const auto sampler = createSampler(vk, vk::Filter::eNearest,
+                                       choices.decal ? vk::SamplerAddressMode::eClampToBorder
+                                                     : vk::SamplerAddressMode::eClampToEdge);
+    const vkmini::DescriptorSet set = createDescriptorSet(
+        vk, {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
     const vkmini::Shader fullscreen(vk, vkmini::kFullscreenTriangle);
     std::vector<vkmini::Program> programs;
-    for (const Module& module : modules) programs.push_back({vk, {fullscreen, {vk, module.name, module.spirv}}, {*set.layout}});
+    for (const Module& module : modules)
+        programs.push_back({vk, {fullscreen, {vk, module.name, module.spirv}}, {*set.layout}});
 
     vkmini::PipelineLibrary library(vk);
     std::vector<Image> tiles;
@@ -183,12 +202,15 @@ void drawSheet(Image& picture, int left, const char* title, const std::vector<Im
 }
 
 void emit(const Modules& modules, const std::string& language, const vkmini::Path& folder) {
-    if (language != "glsl-es" && language != "msl") throw vkmini::UsageError("--emit takes glsl-es or msl, not '{}'", language);
+    if (language != "glsl-es" && language != "msl")
+        throw vkmini::UsageError("--emit takes glsl-es or msl, not '{}'", language);
     std::filesystem::create_directories(folder);
     for (const Module& module : modules) {
         const bool msl = language == "msl";
-        const vkmini::Path file = folder / vkmini::Path(module.name).replace_extension(msl ? "metal" : "frag");
-        vkmini::writeFile(file, msl ? translate(module, SPVC_BACKEND_MSL) : translate(module, SPVC_BACKEND_GLSL, 300));
+        const vkmini::Path file =
+            folder / vkmini::Path(module.name).replace_extension(msl ? "metal" : "frag");
+        vkmini::writeFile(file, msl ? translate(module, SPVC_BACKEND_MSL)
+                                    : translate(module, SPVC_BACKEND_GLSL, 300));
         fmt::print("wrote {}\n", file.string());
     }
 }
@@ -201,10 +223,12 @@ void chapter(vkmini::App& app) {
     app.flags.choice("--backend", backend, {"both", "vulkan", "gles"}, "Who draws the sheet");
     app.flags.toggle("--assume-no-decal", noDecal, "Act as if neither could clamp to a border");
     app.flags.number("--tiny", tiny, 0, 5e-7F, "The constant TINY");
-    app.flags.custom("--emit", 2, 2, "glsl-es|msl DIR", "Write the translated sources and stop", [&](const auto& words) { emitted = words; });
+    app.flags.custom("--emit", 2, 2, "glsl-es|msl DIR", "Write the translated sources and stop",
+                     [&](const auto& words) { emitted = words; });
     app.parse();
     const auto load = [](const vkmini::Glsl& glsl) { return Module{glsl.name, compile(glsl)}; };
-    const Modules modules{load(vkmini::porterDuffShader()), load(vkmini::advancedBlendShader()), load(kTypes)};
+    const Modules modules{load(vkmini::porterDuffShader()), load(vkmini::advancedBlendShader()),
+                          load(kTypes)};
     if (!emitted.empty()) {
         emit(modules, emitted[0], emitted[1]);
         return;
@@ -217,18 +241,24 @@ void chapter(vkmini::App& app) {
 
     const auto compose = [&] {
         Image picture(whole.width, whole.height, vkmini::kBackgroundPixel);
-        const auto vulkan = backend == "gles" ? std::vector<Image>{} : drawWithVulkan(app.vk, modules, {!noDecal, tiny});
-        const auto gles = backend == "vulkan" ? std::vector<Image>{} : drawWithGles(modules, {!noDecal, tiny});
+        const auto vulkan = backend == "gles" ? std::vector<Image>{}
+                                              : drawWithVulkan(app.vk, modules, {!noDecal, tiny});
+        const auto gles =
+            backend == "vulkan" ? std::vector<Image>{} : drawWithGles(modules, {!noDecal, tiny});
         if (!vulkan.empty()) drawSheet(picture, 0, "Vulkan", vulkan);
         if (!gles.empty()) drawSheet(picture, vulkan.empty() ? 0 : sheet.width, "GLES", gles);
-        if (backend == "both") drawSheet(picture, 2 * sheet.width, "difference", differences(vulkan, gles));
+        if (backend == "both")
+            drawSheet(picture, 2 * sheet.width, "difference", differences(vulkan, gles));
         return picture;
     };
     if (!needsVulkan) {
         app.saveAtSize(compose());
         return;
     }
-    const auto makeView = [&] { return std::make_unique<vkmini::PictureView>(app.vk, app.renderOptions(), createTexture(app.vk, compose())); };
+    const auto makeView = [&] {
+        return std::make_unique<vkmini::PictureView>(app.vk, app.renderOptions(),
+                                                     createTexture(app.vk, compose()));
+    };
     auto view = makeView();
     const auto onKey = [&](vkmini::Key key) {
         if (key != vkmini::Key::Space) return;
@@ -242,5 +272,7 @@ void chapter(vkmini::App& app) {
 } // namespace
 
 int main(int argc, char** argv) {
-    return vkmini::runChapter(argc, argv, "p27-backends", "One set of modules and constants on Vulkan, OpenGL ES and Metal", chapter);
+    return vkmini::runChapter(argc, argv, "p27-backends",
+                              "One set of modules and constants on Vulkan, OpenGL ES and Metal",
+                              chapter);
 }

@@ -12,13 +12,13 @@ namespace {
 
 constexpr float kHeadlessFramesPerSecond = 60;
 
-vk::Extent2D parseSize(const std::string& text) {
+vk::Extent2D parseSize(const std::string& flag, const std::string& text) {
     const std::string lower = lowercase(text);
     const std::vector<std::string_view> parts = split(lower, 'x');
     const std::uint32_t width = parseNumber<std::uint32_t>(parts.front()).value_or(0);
     const std::uint32_t height = parseNumber<std::uint32_t>(parts.back()).value_or(0);
     if (parts.size() != 2 || width == 0 || height == 0) {
-        throw UsageError("--size takes a width and a height above 0, such as 512x256, not '{}'",
+        throw UsageError("{} takes a width and a height above 0, such as 512x256, not '{}'", flag,
                          text);
     }
     return {width, height};
@@ -41,7 +41,7 @@ App::App(std::string name, const std::string& about, std::vector<std::string> ar
                      settings.output = words.empty() || words[0].empty() ? "out.ppm" : words[0];
                  });
     flags.custom("--size", 1, 1, "WxH", "Size of the picture or window",
-                 [this](Words words) { settings.size = parseSize(words[0]); });
+                 [this](Words words) { settings.size = parseSize("--size", words[0]); });
     flags.custom("--frames", 1, 1, "N", "Stop after N frames; headless, save the last",
                  [this](Words words) { settings.frames = parseAtLeast(1, "--frames", words[0]); });
     flags.custom("--time", 1, 1, "SECONDS", "Hold any animation at this moment",
@@ -51,6 +51,24 @@ App::App(std::string name, const std::string& about, std::vector<std::string> ar
     flags.toggle("--list-devices", listDevices_, "List the Vulkan devices and stop");
     flags.toggle("--validate", vk.validate,
                  "Core and synchronization validation; any error fails the run");
+}
+
+void App::sizeFlag(const std::string& name, vk::Extent2D& value, const std::string& help) {
+    flags.custom(name, 1, 1, "WxH",
+                 fmt::format("{} (default {}x{})", help, value.width, value.height),
+                 [name, &value](const std::vector<std::string>& words) {
+                     value = parseSize(name, words[0]);
+                 });
+}
+
+void App::reportFlag() {
+    flags.text("--report", reportFile_, "FILE", "Write the figures as JSON");
+}
+
+void App::report(Report figures) const {
+    if (reportFile_.empty()) return;
+    figures["device"] = vk.deviceName();
+    saveReport(reportFile_, figures);
 }
 
 void App::parse() {
@@ -63,6 +81,7 @@ void App::parse() {
         fmt::print("{}\n", vk.describeDevices());
         throw Finished();
     }
+    requireFolderOf(reportFile_);
     if (settings.output) {
         requireImageName(*settings.output);
         requireFolderOf(*settings.output);
@@ -121,7 +140,8 @@ void App::save(const Image& picture) const {
 void App::saveAtSize(const Image& picture) const {
     const vk::Extent2D size = settings.size.value_or(vk::Extent2D(picture.width, picture.height));
     if (std::max(size.width, size.height) > kMaxImageSide) {
-        throw Error("{}x{} is past the limit; give a --size up to {} a side", size.width, size.height, kMaxImageSide);
+        throw Error("{}x{} is past the limit; give a --size up to {} a side", size.width,
+                    size.height, kMaxImageSide);
     }
     Image sized(size.width, size.height, kBackgroundPixel);
     paste(sized, picture);
@@ -129,13 +149,15 @@ void App::saveAtSize(const Image& picture) const {
 }
 
 void App::runHeadless(const Scene& scene) {
-    for (int number = 0; number < settings.frames.value_or(1); ++number) {
+    bool more = true;
+    for (int number = 0; settings.frames ? number < *settings.frames : more; ++number) {
         const float seconds =
             settings.time.value_or(static_cast<float>(number) / kHeadlessFramesPerSecond);
         headless_.render(use::kColorTarget.layout, [&](vk::CommandBuffer cmd) {
             scene.draw({{cmd, *headless_.color.view, headless_.extent}, number, seconds});
         });
         requireNoValidationErrors();
+        more = scene.afterFrame();
     }
     save(headless_.read());
 }
@@ -154,6 +176,7 @@ void App::runInWindow(const Scene& scene) {
         drew = presenter_->present(
             window_->size(), [&](const Target& target) { scene.draw({target, number, seconds}); });
         requireNoValidationErrors();
+        if (drew) scene.afterFrame();
     }
     vk.device->waitIdle();
 }

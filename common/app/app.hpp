@@ -6,6 +6,7 @@
 #include "../target/window.hpp"
 #include "flags.hpp"
 #include "frame.hpp"
+#include "report.hpp"
 
 namespace vkmini {
 
@@ -16,6 +17,9 @@ struct Scene {
     std::function<void(Key)> onKey = {};
     /// The values to show in the window's title.
     std::function<std::string()> title = {};
+    /// Called when a frame is presented or, headless, finished. Headless without --frames, another
+    /// frame follows if it returns true.
+    std::function<bool()> afterFrame = [] { return false; };
 };
 
 /// The flags that every chapter has.
@@ -30,6 +34,11 @@ struct Settings {
 class App {
 public:
     App(std::string name, const std::string& about, std::vector<std::string> arguments);
+
+    void sizeFlag(const std::string& name, vk::Extent2D& value, const std::string& help);
+    /// Adds --report FILE. report() then writes that file, if it was asked for.
+    void reportFlag();
+    void report(Report figures) const;
 
     /// Reads the command line, once. start() does it if the chapter has not.
     void parse();
@@ -65,6 +74,7 @@ private:
     std::string name_;
     std::optional<std::vector<std::string>> unparsed_;
     bool listDevices_ = false;
+    std::string reportFile_;
     std::unique_ptr<Window> window_;
 
 public:

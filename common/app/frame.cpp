@@ -2,6 +2,8 @@
 
 #include "../target/headless.hpp"
 
+#include <cmath>
+
 namespace vkmini {
 namespace {
 
@@ -40,6 +42,11 @@ Box Frame::tile(int index, int columns, int rows) const {
     return {left(column), top(row), left(column + 1) - left(column), top(row + 1) - top(row)};
 }
 
+Box Frame::tileOf(int index, int count) const {
+    const int columns = std::min(count, static_cast<int>(std::ceil(std::sqrt(2.0 * count))));
+    return tile(index, columns, (count + columns - 1) / columns);
+}
+
 void Frame::fill(const std::vector<Box>& boxes, const Color& color) const {
     std::vector<vk::ClearRect> rects;
     for (const Box& box : boxes) {
@@ -63,10 +70,12 @@ void Frame::label(std::string_view text, int x, int y, const Color& color, int s
     fill(textBoxes(text, x, y, scale), color);
 }
 
-Image renderToImage(const Vk& vk, vk::Extent2D size, const std::function<void(const Frame&)>& draw) {
+Image renderToImage(const Vk& vk, vk::Extent2D size,
+                    const std::function<void(const Frame&)>& draw) {
     Headless target;
     target.init(vk, size.width, size.height);
-    target.render(use::kColorTarget.layout, [&](vk::CommandBuffer cmd) { draw({{cmd, *target.color.view, size}}); });
+    target.render(use::kColorTarget.layout,
+                  [&](vk::CommandBuffer cmd) { draw({{cmd, *target.color.view, size}}); });
     return target.read();
 }
 

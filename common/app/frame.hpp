@@ -28,6 +28,9 @@ struct Frame : Target {
     /// Tile `index` of a grid that covers the frame, counted along rows. Edges are whole pixels.
     Box tile(int index, int columns, int rows) const;
 
+    /// The same in a grid for `count` tiles, which come out about square in a frame of 2 to 1.
+    Box tileOf(int index, int count) const;
+
     /// For labels and diagrams, while rendering. They are clears: no bound state matters or
     /// changes.
     void fill(const std::vector<Box>& boxes, const Color& color) const;

@@ -20,11 +20,13 @@ void main() { pixel = texelFetch(picture, ivec2(gl_FragCoord.xy), 0); }
 PictureView::PictureView(const Vk& vk, const RenderOptions& options, GpuImage picture)
     : picture_(std::move(picture)), sampler_(createSampler(vk, vk::Filter::eNearest)),
       set_(createDescriptorSet(vk, {bindTexture(0, picture_, *sampler_)})),
-      program_(pictureProgram(vk, *set_.layout)), pipeline_(createPipeline(vk, {program_, {}, options})) {}
+      program_(pictureProgram(vk, *set_.layout)),
+      pipeline_(createPipeline(vk, {program_, {}, options})) {}
 
 void PictureView::draw(const Frame& frame) const {
     frame.beginRendering();
-    frame.drawInto({0, 0, static_cast<int>(picture_.extent.width), static_cast<int>(picture_.extent.height)});
+    frame.drawInto(
+        {0, 0, static_cast<int>(picture_.extent.width), static_cast<int>(picture_.extent.height)});
     frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipeline_);
     program_.bind(frame.cmd, set_.set);
     frame.cmd.draw(3, 1, 0, 0);

@@ -46,7 +46,8 @@ std::vector<Box> checkerBoxes(const Box& area) {
     std::vector<Box> boxes;
     for (int y = 0; y < area.height; y += kSide) {
         for (int x = y / kSide % 2 == 0 ? kSide : 0; x < area.width; x += 2 * kSide) {
-            boxes.push_back({area.x + x, area.y + y, std::min(kSide, area.width - x), std::min(kSide, area.height - y)});
+            boxes.push_back({area.x + x, area.y + y, std::min(kSide, area.width - x),
+                             std::min(kSide, area.height - y)});
         }
     }
     return boxes;
@@ -54,12 +55,15 @@ std::vector<Box> checkerBoxes(const Box& area) {
 
 Image overChecker(const Image& premultiplied) {
     Image result(premultiplied.width, premultiplied.height, kCheckerLight);
-    fillBoxes(result, checkerBoxes({0, 0, static_cast<int>(result.width), static_cast<int>(result.height)}), kCheckerDark);
+    fillBoxes(result,
+              checkerBoxes({0, 0, static_cast<int>(result.width), static_cast<int>(result.height)}),
+              kCheckerDark);
     for (std::size_t i = 0; i < result.pixels.size(); ++i) {
         const Pixel& top = premultiplied.pixels[i];
         for (std::size_t channel = 0; channel < 3; ++channel) {
             std::uint8_t& below = result.pixels[i][channel];
-            below = static_cast<std::uint8_t>(std::min(255, top[channel] + (below * (255 - top[3]) + 127) / 255));
+            below = static_cast<std::uint8_t>(
+                std::min(255, top[channel] + (below * (255 - top[3]) + 127) / 255));
         }
     }
     return result;
@@ -68,7 +72,8 @@ Image overChecker(const Image& premultiplied) {
 void fillBoxes(Image& image, const std::vector<Box>& boxes, Pixel color) {
     for (const Box& whole : boxes) {
         const Box box = clipped(whole, image.width, image.height);
-        for (int row = 0; row < box.height; ++row) std::fill_n(&image.at(box.x, box.y + row), box.width, color);
+        for (int row = 0; row < box.height; ++row)
+            std::fill_n(&image.at(box.x, box.y + row), box.width, color);
     }
 }
 

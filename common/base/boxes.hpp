@@ -1,4 +1,5 @@
-// Labels and checkers, as rectangles: they need no texture or pipeline, and come out the same everywhere.
+// Labels and checkers, as rectangles: they need no texture or pipeline, and come out the same
+// everywhere.
 #pragma once
 
 #include "image.hpp"

@@ -31,10 +31,11 @@ inline constexpr Use kShaderRead{Stages::eFragmentShader | Stages::eComputeShade
 inline constexpr Use kComputeStorage{Stages::eComputeShader,
                                      Access::eShaderRead | Access::eShaderWrite, Layout::eGeneral};
 inline constexpr Use kHostRead{Stages::eHost, Access::eHostRead};
+inline constexpr Use kAny{Stages::eAllCommands, Access::eMemoryRead | Access::eMemoryWrite};
 
 /// For a layout whose use is not known.
 constexpr Use anyIn(Layout layout) {
-    return {Stages::eAllCommands, Access::eMemoryRead | Access::eMemoryWrite, layout};
+    return {kAny.stages, kAny.access, layout};
 }
 
 } // namespace use

@@ -56,7 +56,8 @@ Bytes PipelineDescriptor::key() const {
     if (!program.isCompute()) key += bytesOfValue(options);
     for (const ConstantBits& stage : program.resolve(constants)) {
         key += bytesOfValue(stage.size());
-        for (const auto& [id, bits] : stage) key.append(bytesOfValue(id)).append(bytesOfValue(bits));
+        for (const auto& [id, bits] : stage)
+            key.append(bytesOfValue(id)).append(bytesOfValue(bits));
     }
     return key;
 }

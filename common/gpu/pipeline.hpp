@@ -27,5 +27,7 @@ vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descri
 } // namespace vkmini
 
 template <> struct std::hash<vkmini::PipelineDescriptor> {
-    std::size_t operator()(const vkmini::PipelineDescriptor& descriptor) const { return vkmini::hashBytes(descriptor.key()); }
+    std::size_t operator()(const vkmini::PipelineDescriptor& descriptor) const {
+        return vkmini::hashBytes(descriptor.key());
+    }
 };

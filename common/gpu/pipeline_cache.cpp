@@ -2,8 +2,9 @@
 
 namespace vkmini {
 
-PipelineCache::PipelineCache(const Vk& vk, const Path& folder) : device_(*vk.device), file_(folder, cacheIdentityOf(vk.phys)) {
-    if (const ByteView data = file_.load(); !data.empty()) {
+PipelineCache::PipelineCache(const Vk& vk, const Path& folder, bool startEmpty)
+    : device_(*vk.device), file_(folder, cacheIdentityOf(vk.phys)) {
+    if (const ByteView data = startEmpty ? ByteView() : file_.load(); !data.empty()) {
         try {
             cache_ = device_.createPipelineCacheUnique({{}, data.size(), data.data()});
             loadedBytes_ = data.size();
@@ -17,10 +18,13 @@ PipelineCache::PipelineCache(const Vk& vk, const Path& folder) : device_(*vk.dev
 std::string PipelineCache::save() {
     // A driver may reorder what it loaded, so the size is a better sign of change than the bytes.
     std::size_t size = 0;
-    if (device_.getPipelineCacheData(*cache_, &size, nullptr) == vk::Result::eSuccess && size == loadedBytes_) return "unchanged";
+    if (device_.getPipelineCacheData(*cache_, &size, nullptr) == vk::Result::eSuccess &&
+        size == loadedBytes_)
+        return "unchanged";
     return file_.save([&](ByteView savedMeanwhile) {
         if (!savedMeanwhile.empty()) {
-            const auto theirs = device_.createPipelineCacheUnique({{}, savedMeanwhile.size(), savedMeanwhile.data()});
+            const auto theirs = device_.createPipelineCacheUnique(
+                {{}, savedMeanwhile.size(), savedMeanwhile.data()});
             device_.mergePipelineCaches(*cache_, *theirs);
         }
         return Bytes(bytesOf<std::uint8_t>(device_.getPipelineCacheData(*cache_)));

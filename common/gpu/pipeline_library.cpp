@@ -5,7 +5,8 @@
 namespace vkmini {
 
 PipelineLibrary::PipelineLibrary(const Vk& vk, const LibrarySettings& settings)
-    : vk_(vk), limit_(settings.maxPipelinesPerProgram), cache_(vk, settings.cacheFolder),
+    : vk_(vk), limit_(settings.maxPipelinesPerProgram),
+      cache_(vk, settings.cacheFolder, settings.startEmpty),
       workers_(std::make_unique<BackgroundWorkers>(settings.threads)) {}
 
 PipelineLibrary::~PipelineLibrary() {
@@ -18,15 +19,19 @@ PipelineLibrary::~PipelineLibrary() {
 }
 
 // [once]
-std::pair<PipelineLibrary::Entry&, bool> PipelineLibrary::findOrAdd(const PipelineDescriptor& descriptor) {
+std::pair<PipelineLibrary::Entry&, bool>
+PipelineLibrary::findOrAdd(const PipelineDescriptor& descriptor) {
     const Bytes key = descriptor.key();
     const std::lock_guard lock(mutex_); // held for the look-up, never for a build
-    if (const auto found = entries_.find(key); found != entries_.end()) return {found->second, false};
+    if (const auto found = entries_.find(key); found != entries_.end())
+        return {found->second, false};
 
     std::size_t& count = countPerProgram_[descriptor.program.identity()];
     if (count == limit_) {
-        throw Error("{} is past the limit of {} pipelines; a value that keeps changing belongs in a "
-                    "push constant", descriptor.program.name(), limit_);
+        throw Error(
+            "{} is past the limit of {} pipelines; a value that keeps changing belongs in a "
+            "push constant",
+            descriptor.program.name(), limit_);
     }
     ++count;
     return {entries_.try_emplace(key, descriptor).first->second, true};

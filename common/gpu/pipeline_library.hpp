@@ -31,6 +31,7 @@ struct LibrarySettings {
     int threads = coreCount() - 1;        ///< at least one is started
     /// Asking for more throws: constants that change without end belong in push constants.
     std::size_t maxPipelinesPerProgram = 1024;
+    bool startEmpty = false; ///< act as on a first run, and still add to the cache file
 };
 
 /// Builds each descriptor once, however many threads ask for it. Every call is thread-safe.

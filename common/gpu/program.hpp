@@ -40,7 +40,9 @@ public:
     const std::vector<Shader>& shaders() const { return data_->shaders; }
     const std::vector<vk::PushConstantRange>& ranges() const { return data_->ranges; }
     vk::PipelineLayout layout() const { return *data_->layout; }
-    vk::PipelineBindPoint bindPoint() const { return isCompute() ? vk::PipelineBindPoint::eCompute : vk::PipelineBindPoint::eGraphics; }
+    vk::PipelineBindPoint bindPoint() const {
+        return isCompute() ? vk::PipelineBindPoint::eCompute : vk::PipelineBindPoint::eGraphics;
+    }
     void bind(vk::CommandBuffer cmd, vk::DescriptorSet set, std::uint32_t number = 0) const {
         cmd.bindDescriptorSets(bindPoint(), layout(), number, set, {});
     }

@@ -130,9 +130,10 @@ constexpr auto kPorterDuffModes = std::to_array<std::pair<const char*, std::arra
 // [/coefficients]
 
 // In the order of MODE. Screen is in both lists, so this one needs another name.
-constexpr std::array kAdvancedModes{"advanced-screen", "overlay", "darken", "lighten", "color-dodge",
-    "color-burn", "hard-light", "soft-light", "difference", "exclusion", "multiply", "hue", "saturation",
-    "color", "luminosity"};
+constexpr std::array kAdvancedModes{"advanced-screen", "overlay",    "darken",     "lighten",
+                                    "color-dodge",     "color-burn", "hard-light", "soft-light",
+                                    "difference",      "exclusion",  "multiply",   "hue",
+                                    "saturation",      "color",      "luminosity"};
 
 constexpr int kTileWidth = 96;
 constexpr int kTileHeight = 64;
@@ -167,29 +168,37 @@ const std::vector<BlendMode>& blendModes() {
         std::vector<BlendMode> all;
         all.reserve(kPorterDuffModes.size() + kAdvancedModes.size());
         for (const auto& [name, k] : kPorterDuffModes) {
-            all.push_back({name, false, {{"A", k[0]}, {"B", k[1]}, {"C", k[2]}, {"D", k[3]}, {"E", k[4]}}});
+            all.push_back(
+                {name, false, {{"A", k[0]}, {"B", k[1]}, {"C", k[2]}, {"D", k[3]}, {"E", k[4]}}});
         }
-        for (std::size_t i = 0; i < kAdvancedModes.size(); ++i) all.push_back({kAdvancedModes[i], true, {{"MODE", i}}});
+        for (std::size_t i = 0; i < kAdvancedModes.size(); ++i)
+            all.push_back({kAdvancedModes[i], true, {{"MODE", i}}});
         return all;
     }();
     return modes;
 }
 
 Image sampleSource() {
-    return paintTile([](int x, int y) { return Pixel{ramp(x, 56, 16), ramp(x, 2, 40), ramp(x, 30, 110), ramp(y, 58, 34)}; });
+    return paintTile([](int x, int y) {
+        return Pixel{ramp(x, 56, 16), ramp(x, 2, 40), ramp(x, 30, 110), ramp(y, 58, 34)};
+    });
 }
 
 Image sampleBackdrop() {
-    return paintTile([](int x, int y) { return Pixel{ramp(y, 2, 30), ramp(y, 90, -60), ramp(y, 26, 6), ramp(x, 88, 56)}; });
+    return paintTile([](int x, int y) {
+        return Pixel{ramp(y, 2, 30), ramp(y, 90, -60), ramp(y, 26, 6), ramp(x, 88, 56)};
+    });
 }
 
 Box sheetTile(int index) {
     return {kTileGap + index % kSheetColumns * (kTileWidth + kTileGap),
-            kLabelRoom + index / kSheetColumns * (kTileHeight + kLabelRoom), kTileWidth, kTileHeight};
+            kLabelRoom + index / kSheetColumns * (kTileHeight + kLabelRoom), kTileWidth,
+            kTileHeight};
 }
 
 Box sheetArea(int tiles) {
-    return {0, 0, kTileGap + kSheetColumns * (kTileWidth + kTileGap), sheetTile(tiles - 1).y + kTileHeight + kTileGap};
+    return {0, 0, kTileGap + kSheetColumns * (kTileWidth + kTileGap),
+            sheetTile(tiles - 1).y + kTileHeight + kTileGap};
 }
 
 } // namespace vkmini

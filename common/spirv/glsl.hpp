@@ -48,7 +48,8 @@ struct Glsl {
     /// it then name the right line too.
     Glsl followedBy(const Glsl& rest) const {
         Glsl copy = *this;
-        copy.source += "\n#line " + std::to_string(rest.origin.line - origin.line + 1) + "\n" + rest.source;
+        copy.source +=
+            "\n#line " + std::to_string(rest.origin.line - origin.line + 1) + "\n" + rest.source;
         return copy;
     }
 };

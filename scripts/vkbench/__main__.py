@@ -45,6 +45,7 @@ def measure(bench: Runner, flags: argparse.Namespace) -> None:
     out = flags.out or bench.build / "bench-results"
     out.mkdir(parents=True, exist_ok=True)
     results = describe_machine(bench, flags)
+    bench.on_cpu = results.device.startswith(("llvmpipe", "SwiftShader"))
     print(f"{results.device}; {results.processor}\nMedians, with quartiles in brackets.")
     for number, name in enumerate(flags.only, 1):
         print(f"[{number}/{len(flags.only)}] {name}", file=sys.stderr, flush=True)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure as Canvas
 
 from .results import Results, Section
@@ -24,10 +26,45 @@ def _bars(axes: Axes, section: Section) -> None:
     axes.set_xlabel("ms: median and quartiles")
 
 
+def _heat_map(axes: Axes, section: Section) -> None:
+    flat = section.series["x, y, rows, ms"]
+    ms = {(flat[i], flat[i + 1], flat[i + 2]): flat[i + 3] for i in range(0, len(flat), 4)}
+    groups = sorted({(x, y) for x, y, _ in ms})
+    rows = sorted({count for _, _, count in ms})
+    grid = [[ms[x, y, count] for x, y in groups] for count in rows]
+    best, worst = min(ms.values()), max(ms.values())
+    axes.imshow(grid, norm=LogNorm(), cmap="viridis_r", aspect="auto", origin="lower")
+    for row, line in enumerate(grid):
+        for column, value in enumerate(line):
+            color = "black" if value**2 < best * worst else "white"
+            weight = "bold" if value == best else "normal"
+            axes.text(
+                column, row, f"{value:.3g}", ha="center", va="center", color=color, weight=weight
+            )
+    axes.set_xticks(range(len(groups)), [f"{x:.0f}x{y:.0f}" for x, y in groups])
+    axes.set_yticks(range(len(rows)), [f"{count:.0f}" for count in rows])
+    axes.set(xlabel="workgroup (cells are ms; the best is bold)", ylabel="rows for each invocation")
+
+
+def _frame_times(axes: Axes, section: Section) -> None:
+    for name, frames in section.series.items():
+        axes.loglog(range(1, len(frames) + 1), frames, label=name, linewidth=1)
+    axes.set(xlabel="frame", ylabel="ms")
+    axes.grid(alpha=0.3)
+    axes.legend()
+
+
 def plot(results: Results, name: str, path: Path) -> None:
     section = results.sections[name]
     rows = sum(figure.unit == "ms" for figure in section.figures.values())
-    canvas = Canvas(figsize=(8, 1.4 + 0.28 * rows), layout="constrained")
-    _bars(canvas.subplots(), section)
+    draw = {"workgroups": _heat_map, "stutter": _frame_times}.get(name, _bars)
+    canvas = Canvas(figsize=(8, 1.4 + 0.28 * rows if draw is _bars else 4), layout="constrained")
+    draw(canvas.subplots(), section)
     canvas.suptitle(f"{section.title}: {results.device}", fontsize=10)
     canvas.savefig(path, dpi=100, metadata={"Software": None})
+
+
+if __name__ == "__main__":  # RESULTS.json SECTION...: draws RESULTS-SECTION.png beside it
+    source = Path(sys.argv[1])
+    for wanted in sys.argv[2:]:
+        plot(Results.load(source), wanted, source.with_name(f"{source.stem}-{wanted}.png"))

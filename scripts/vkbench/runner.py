@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import subprocess
 import sys
@@ -10,9 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
-
-ROOT = Path(__file__).resolve().parents[2]
+from typing import Any, TypeVar
 
 Key = TypeVar("Key")
 Sample = TypeVar("Sample")
@@ -35,6 +34,10 @@ class Runner:
     scratch: Path
     device: str | None
     quick: bool
+    on_cpu: bool = False
+
+    def rounds(self, on_gpu: int, on_cpu: int) -> int:
+        return 1 if self.quick else on_cpu if self.on_cpu else on_gpu
 
     def fresh_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -68,6 +71,12 @@ class Runner:
         path = self.build / program
         device = ["--device", self.device] if self.device else []
         return [path / "app" if path.is_dir() else path, "--headless", picture, *device]
+
+    def report(self, program: str, *flags: object, picture: str = "any.ppm") -> dict[str, Any]:
+        """Runs a program that has --report, and returns what it wrote."""
+        path = self.scratch / "report.json"
+        self.run(*self.headless(program, self.scratch / picture), *flags, "--report", path)
+        return dict(json.loads(path.read_text(encoding="utf-8")))
 
     def interleave(
         self, rivals: Mapping[Key, Callable[[], Sample]], rounds: int, warm_up: bool = True

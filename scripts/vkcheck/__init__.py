@@ -1,7 +1,7 @@
 """What every check.py needs: read a PPM and compare each pixel with a model."""
 
 from .compare import Check, Color, Model
-from .frame import BACKGROUND, Tile, add_time_flags, numbers, seconds_of, tile_at
+from .frame import BACKGROUND, Tile, add_time_flags, grid_for, numbers, seconds_of, tile_at
 from .overlay import WHITE, Overlay, over_checker
 from .picture import Picture, PictureError, read_ppm, write_ppm
 
@@ -16,6 +16,7 @@ __all__ = [
     "PictureError",
     "Tile",
     "add_time_flags",
+    "grid_for",
     "numbers",
     "over_checker",
     "read_ppm",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -29,6 +30,12 @@ def tile_at(x: float, y: float, size: tuple[int, int], grid: tuple[int, int]) ->
     column, u = _locate(x, size[0], grid[0])
     row, v = _locate(y, size[1], grid[1])
     return Tile(row * grid[0] + column, u, v)
+
+
+def grid_for(count: int) -> tuple[int, int]:
+    """Columns and rows for tiles that come out about square in a frame of 2 to 1."""
+    columns = min(count, math.ceil(math.sqrt(2 * count)))
+    return columns, math.ceil(count / columns)
 
 
 def add_time_flags(flags: ArgumentParser) -> None:

@@ -24,7 +24,16 @@ def awkward_pixels():
         (around(s, sa, greys & 1), around(b, ba, greys & 2))
         for s in CORNERS
         for b in CORNERS
-        for sa, ba in [(255, 255), (255, 128), (128, 255), (77, 200), (0, 255), (255, 0), (1, 1), (0, 0)]
+        for sa, ba in [
+            (255, 255),
+            (255, 128),
+            (128, 255),
+            (77, 200),
+            (0, 255),
+            (255, 0),
+            (1, 1),
+            (0, 0),
+        ]
         for greys in range(4)
     ]
     pairs += [(tuple(generator.randbytes(4)), tuple(generator.randbytes(4))) for _ in range(1024)]
@@ -41,7 +50,9 @@ class OwnPictures(ChapterCase):
 
     def test_every_mode_against_the_w3c_formulas_and_pixman(self):
         source, backdrop = awkward_pixels()
-        files = [png.encode([p[i : i + 64] for i in range(0, len(p), 64)]) for p in (source, backdrop)]
+        files = [
+            png.encode([p[i : i + 64] for i in range(0, len(p), 64)]) for p in (source, backdrop)
+        ]
         source, backdrop = list(map(unit, source)), list(map(unit, backdrop))
         premultiplied = [list(map(blending.premultiply, pixels)) for pixels in (source, backdrop)]
         self.assertEqual(len(blending.MODES), 30)
@@ -56,7 +67,9 @@ class OwnPictures(ChapterCase):
                     for index, pixels in enumerate(zip(drawn, expected, strict=True))
                     for a, b in zip(*pixels, strict=True)
                 )
-                self.assertLessEqual(off, 2, f"{mode}, {oracle}: {source[index]} on {backdrop[index]}")
+                self.assertLessEqual(
+                    off, 2, f"{mode}, {oracle}: {source[index]} on {backdrop[index]}"
+                )
 
     def test_any_ordinary_png_loads_as_stored(self):
         levels = [[(x + y) % 4 for x in range(11)] for y in range(9)]

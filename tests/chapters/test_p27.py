@@ -6,7 +6,12 @@ ALPHA = ("STRAIGHT_ALPHA", "bool", 10)
 CONSTANTS = {
     "porter_duff": {*((name, "float", index) for index, name in enumerate("ABCDE")), ALPHA},
     "advanced_blend": {("MODE", "int", 0), ALPHA},
-    "types": {("SHIFT", "int", 0), ("STRIPES", "uint", 1), ("SUPPORTS_DECAL", "bool", 2), ("TINY", "float", 7)},
+    "types": {
+        ("SHIFT", "int", 0),
+        ("STRIPES", "uint", 1),
+        ("SUPPORTS_DECAL", "bool", 2),
+        ("TINY", "float", 7),
+    },
 }
 MESA = "/usr/share/glvnd/egl_vendor.d/50_mesa.json"
 
@@ -33,7 +38,9 @@ class BackEnds(ChapterCase):
         self.run_program(self.app, "--emit msl made/here", env=NO_DRIVER)
         for module, expected in CONSTANTS.items():
             source = (self.folder / "made/here" / f"{module}.metal").read_text()
-            found = re.findall(r"constant (\w+) (\w+)_tmp \[\[function_constant\((\d+)\)\]\]", source)
+            found = re.findall(
+                r"constant (\w+) (\w+)_tmp \[\[function_constant\((\d+)\)\]\]", source
+            )
             self.assertEqual({(name, kind, int(index)) for kind, name, index in found}, expected)
 
     def test_each_constant_is_an_essl_macro(self):

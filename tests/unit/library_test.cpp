@@ -7,7 +7,8 @@ namespace {
 
 class LibraryTest : public OnDevice {
 protected:
-    const Program program{vk, {Shader(vk, kFullscreenTriangle), shaderFile("spec_bool_sparse_unused.frag")}};
+    const Program program{
+        vk, {Shader(vk, kFullscreenTriangle), shaderFile("spec_bool_sparse_unused.frag")}};
 };
 
 TEST_F(LibraryTest, ConstantsCountInHashAndEquality) {
@@ -16,10 +17,11 @@ TEST_F(LibraryTest, ConstantsCountInHashAndEquality) {
     const PipelineDescriptor respelled{program, {{1000, 1U}, {0, 0.5F}}};
     EXPECT_TRUE(base == respelled);
     EXPECT_EQ(hash(base), hash(respelled));
-    for (const PipelineDescriptor& other : {PipelineDescriptor{program, {{"LEVEL", 0.5}, {"SHIFT", 2}}},
-                                            {program, {{"LEVEL", 0.5}}},
-                                            {program, base.constants, {.blend = Blend::Add}},
-                                            {Program(vk, program.shaders()), base.constants}}) {
+    for (const PipelineDescriptor& other :
+         {PipelineDescriptor{program, {{"LEVEL", 0.5}, {"SHIFT", 2}}},
+          {program, {{"LEVEL", 0.5}}},
+          {program, base.constants, {.blend = Blend::Add}},
+          {Program(vk, program.shaders()), base.constants}}) {
         EXPECT_FALSE(base == other);
         EXPECT_NE(hash(base), hash(other));
     }
@@ -35,7 +37,8 @@ TEST_F(LibraryTest, VariantsDifferAndShareTheirConstants) {
                                          {.blend = Blend::Add}}) {
         const Pipeline& variant = library.variant(base, options).get();
         EXPECT_TRUE(handles.insert(*variant.handle).second);
-        EXPECT_EQ(program.resolve(variant.descriptor.constants), program.resolve(base.descriptor.constants));
+        EXPECT_EQ(program.resolve(variant.descriptor.constants),
+                  program.resolve(base.descriptor.constants));
     }
     EXPECT_EQ(&library.variant(base, {}).get(), &base);
 
@@ -58,7 +61,8 @@ TEST_F(LibraryTest, ManyThreadsBuildEachDescriptorOnce) {
         together.arrive_and_wait();
         for (int i = 0; i < kDescriptors; ++i) {
             const PipelineDescriptor descriptor{program, {{"SHIFT", i}}};
-            seen[thread][i] = thread % 2 == 0 ? &library.get(descriptor) : &library.request(descriptor).get();
+            seen[thread][i] =
+                thread % 2 == 0 ? &library.get(descriptor) : &library.request(descriptor).get();
         }
     });
     EXPECT_EQ(library.built(), kDescriptors);
@@ -75,7 +79,8 @@ TEST_F(LibraryTest, EndlessConstantsAreABugThatNamesTheShader) {
 
 TEST_F(LibraryTest, AFailedBuildThrowsFromItsFuture) {
     PipelineLibrary library(vk, {folder});
-    const PipelineFuture future = library.request({Program(vk, {shader("a.comp", "layout(local_size_x_id = 0) in;")}), {{0, 1 << 20}}});
+    const PipelineFuture future = library.request(
+        {Program(vk, {shader("a.comp", "layout(local_size_x_id = 0) in;")}), {{0, 1 << 20}}});
     EXPECT_THAT(errorOf([&] { future.get(); }), HasSubstr("workgroup"));
 }
 

@@ -45,8 +45,7 @@ void ShaderInput::requireNotAnInput(const vkmini::Path& output) const {
 Module ShaderInput::load(const vkmini::Path& file) {
     dependencies.push_back(vkmini::lookAt(file));
     const vkmini::Bytes bytes = vkmini::readFile(file, vkmini::kMaxSpirvBytes);
-    const bool isSpirv = vkmini::hasEnding(file, ".spv") ||
-                         bytes.starts_with("\x03\x02\x23\x07") ||
+    const bool isSpirv = vkmini::hasEnding(file, ".spv") || bytes.starts_with("\x03\x02\x23\x07") ||
                          bytes.starts_with("\x07\x23\x02\x03");
     Module module;
     if (!isSpirv) module.spirv = compile(file);

@@ -4,10 +4,15 @@ from collections.abc import Callable
 
 from ..results import Section
 from ..runner import Runner
-from . import pipeline_cache, startup
+from . import chapters, mechanisms, pipeline_cache, startup
 
 SECTIONS: dict[str, Callable[[Runner], Section]] = {
+    "specialization": mechanisms.measure_specialization,
+    "per-draw": mechanisms.measure_per_draw,
+    "cache": pipeline_cache.measure_cache,
+    "workgroups": chapters.measure_workgroups,
+    "stutter": chapters.measure_stutter,
+    "sheets": chapters.measure_sheets,
     "startup": startup.measure_startup,
     "rebuild": startup.measure_rebuild,
-    "cache": pipeline_cache.measure_cache,
 }

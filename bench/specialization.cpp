@@ -1,0 +1,146 @@
+// One shader with eight switches, set by a push constant, a specialization constant or a macro.
+#include "rivals.hpp"
+
+namespace {
+
+using namespace vkmini;
+
+const Glsl kLights{"lights.frag", here(), R"(
+#version 460
+layout(push_constant) uniform Draw { int switches; } draw;
+#if defined(MACRO)
+const int SWITCHES = MACRO;
+#elif defined(AT_RUN_TIME)
+#define SWITCHES draw.switches
+#else
+layout(constant_id = 0) const int SWITCHES = 0;
+#endif
+#define ON(n) ((SWITCHES >> n & 1) != 0)
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 pixel;
+
+void main() {
+    vec3 position = vec3(uv * 2.0 - 1.0, 0.0), eye = normalize(vec3(0, 0, 2) - position);
+    vec3 normal = normalize(vec3(0.3 * sin(position.xy * 9.0), 1.0));
+    vec3 color = vec3(0.02);
+    for (int i = 0; i < 8; ++i) {
+        vec3 toLight = vec3(i % 4, i / 4, 1) * 0.6 - vec3(0.9, 0.3, 0.0) - position;
+        float away = length(toLight);
+        vec3 light = toLight / away, halfway = normalize(light + eye);
+        float facing = max(dot(normal, light), 0.0);
+        vec3 lit = vec3(0.5, 0.4, 0.3) * facing;
+        if (ON(0)) lit += pow(max(dot(normal, halfway), 0.001), 40.0);
+        if (ON(1)) lit /= 1.0 + away * away;
+        if (ON(2)) lit *= 0.3 + smoothstep(0.4, 0.8, light.z);
+        if (ON(3)) lit += pow(1.001 - dot(halfway, eye), 5.0) * facing;
+        if (ON(4)) lit *= 0.8 + 0.2 * sin(away * 20.0) * cos(light.x * 15.0);
+        if (ON(5)) lit += vec3(0.2, 0.05, 0.0) * exp(-3.0 * away);
+        if (ON(6)) lit *= 0.8 + 0.2 * cos(vec3(6.0, 7.0, 8.0) * facing);
+        if (ON(7)) lit += 0.1 * sqrt(max(1.0 - pow(abs(dot(halfway, normal.zxy)) + 0.001, 2.0), 0.001));
+        color += lit * 0.2;
+    }
+    pixel = vec4(color, 1.0);
+}
+)"};
+
+Shader compileAfresh(const Vk& vk, const Glsl& glsl) {
+    return {vk, glsl.name, compile(glsl, {})};
+}
+
+/// The driver's own figures for the fragment stage, under the driver's own names.
+void addStatistics(const Vk& vk, vk::Pipeline pipeline, const std::string& name, Report& report) {
+    const auto executables = vk.device->getPipelineExecutablePropertiesKHR({pipeline});
+    for (std::uint32_t i = 0; i < executables.size(); ++i) {
+        if (!(executables[i].stages & vk::ShaderStageFlagBits::eFragment)) continue;
+        for (const auto& statistic : vk.device->getPipelineExecutableStatisticsKHR({pipeline, i})) {
+            using Format = vk::PipelineExecutableStatisticFormatKHR;
+            const std::string key = fmt::format("{}/statistic/{}", name, statistic.name.data());
+            if (statistic.format == Format::eUint64)
+                report[key] = static_cast<double>(statistic.value.u64);
+            if (statistic.format == Format::eInt64)
+                report[key] = static_cast<double>(statistic.value.i64);
+        }
+    }
+}
+
+void measureDrawing(App& app, int rounds, bool hasStatistics) {
+    const Vk& vk = app.vk;
+    const Shader vertex(vk, kFullscreenTriangle);
+    const auto flags = hasStatistics ? vk::PipelineCreateFlagBits::eCaptureStatisticsKHR
+                                     : vk::PipelineCreateFlags{};
+    Report report;
+    for (const auto& [on, switches] : {std::pair(2, 0x03), {8, 0xff}}) {
+        std::vector<vk::UniquePipeline> pipelines;
+        std::vector<Rival> rivals;
+        const auto add = [&](const char* way, const Glsl& glsl, const Constants& constants) {
+            const Program program(vk, {vertex, Shader(vk, glsl)});
+            const vk::Pipeline pipeline =
+                *pipelines.emplace_back(createPipeline(vk, {program, constants}, {}, flags));
+            rivals.push_back(
+                {fmt::format("{} switches on: {}", on, way), [=](vk::CommandBuffer cmd) {
+                     cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, pipeline);
+                     cmd.pushConstants<int>(program.layout(), vk::ShaderStageFlagBits::eFragment, 0,
+                                            switches);
+                     cmd.draw(3, 1, 0, 0);
+                 }});
+            if (hasStatistics) addStatistics(vk, pipeline, rivals.back().name, report);
+        };
+        add("run-time values", kLights.with("AT_RUN_TIME"), {});
+        add("specialized", kLights, {{"SWITCHES", switches}});
+        add("#define", kLights.with("MACRO", std::to_string(switches)), {});
+        race(vk, app.settings.size.value_or(vk::Extent2D(1920, 1080)), rivals, rounds, report);
+    }
+    app.report(report);
+}
+
+/// From GLSL text to `count` pipelines. Each way needs a process of its own.
+void measureStartUp(App& app, int count, bool byMacro) {
+    const Vk& vk = app.vk;
+    const Shader vertex = compileAfresh(vk, kFullscreenTriangle);
+    compileAfresh(vk, kLights.with("AT_RUN_TIME")); // glslang sets itself up once, for either way
+    const Stopwatch stopwatch;
+    std::optional<Program> shared;
+    if (!byMacro) shared.emplace(vk, std::vector{vertex, compileAfresh(vk, kLights)});
+    std::vector<vk::UniquePipeline> pipelines;
+    for (int i = 0; i < count; ++i) {
+        const int switches = i * 37 % 256;
+        pipelines.push_back(
+            shared ? createPipeline(vk, {*shared, {{"SWITCHES", switches}}})
+                   : createPipeline(
+                         vk,
+                         {Program(vk, {vertex,
+                                       compileAfresh(vk, kLights.with("MACRO", std::to_string(
+                                                                                   switches)))})}));
+    }
+    app.report({{"ms", stopwatch.milliseconds()}});
+    app.save(renderToImage(vk, {64, 64}, [&](const Frame& frame) {
+        frame.beginRendering();
+        frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipelines.back());
+        frame.cmd.draw(3, 1, 0, 0);
+        frame.cmd.endRendering();
+    }));
+}
+
+void benchmark(App& app) {
+    int count = 31;
+    std::string what = "drawing";
+    app.flags.choice("--measure", what, {"drawing", "macro-start-up", "specialized-start-up"},
+                     "What to time");
+    app.flags.number("--count", count, 1, 256, "Rounds, or variants");
+    app.reportFlag();
+    app.parse();
+    vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics(VK_TRUE);
+    const bool hasStatistics =
+        openDevice(app, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, &statistics);
+    if (what == "drawing") {
+        measureDrawing(app, count, hasStatistics);
+    } else {
+        measureStartUp(app, count, what == "macro-start-up");
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return runChapter(argc, argv, "specialization", "Part of scripts/bench", benchmark);
+}

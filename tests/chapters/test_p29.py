@@ -1,0 +1,58 @@
+import json
+import re
+import shutil
+
+from display import Display
+from support import ROOT, VKCONST, ChapterCase
+
+SMALL = "--variants 20 --size 140x60 --cache-dir cache"
+STRATEGIES = ["block", "ubershader", "background", "warm"]
+
+
+class Strategies(ChapterCase):
+    def test_all_show_every_object_in_every_frame_and_agree(self):
+        for frames in ("--frames 1", "--frames 3", ""):
+            self.write("block.ppm", self.pixels(SMALL, frames, "--strategy block"))
+            self.check("--variants 20", frames)
+            for strategy in STRATEGIES[1:]:
+                self.render(SMALL, frames, "--strategy", strategy)
+                self.run_program(VKCONST, "compare block.ppm out.ppm --tolerance 2")
+
+    def test_the_report_and_what_each_strategy_builds(self):
+        for strategy, pipelines in zip(STRATEGIES, [21, 1, 22, 21], strict=True):
+            self.render(SMALL, "--report r.json --strategy", strategy)
+            report = json.loads((self.folder / "r.json").read_text())
+            first, *later = report["frame_ms"]
+            self.assertEqual(
+                (report["first_frame_ms"], report["worst_frame_ms"]), (first, max(later))
+            )
+            for name in ("median", "p99", "steady"):
+                self.assertIn(report[f"{name}_frame_ms"], later)
+            self.assertEqual(report["pipelines"], pipelines, strategy)
+            self.assertEqual(report["on_ubershader"], 20 if strategy == "ubershader" else 0)
+
+    def recorded(self):
+        return int(re.search(r"built (\d+) recorded", self.render(SMALL, "--strategy warm"))[1])
+
+    def test_warm_builds_what_an_earlier_run_recorded(self):
+        self.assertEqual(self.recorded(), 0)
+        self.assertEqual(self.recorded(), 21)
+        self.write("cache/p29-materials.list", "damaged")
+        self.assertEqual(self.recorded(), 0)
+        shutil.copy(ROOT / "tests/stored/format-1.list", self.folder / "cache/p29-materials.list")
+        self.assertEqual(self.recorded(), 3)
+
+    def test_stopping_in_mid_compile_is_clean(self):
+        self.render("--variants 4000 --frames 3 --size 64x32 --cache-dir cache")
+
+    def test_the_window_has_a_graph_and_closes_while_materials_arrive(self):
+        flags = "--validate --device llvmpipe --variants 2000 --cache-dir cache"
+        window = Display(self).open(self.app, flags)
+
+        def bars():
+            shot = window.screenshot()
+            corner = shot and tuple(shot.at(0, shot.height - 1))
+            return corner and max(corner) > 200 and corner[2] < 110
+
+        window.wait_for("the graph's first bar", bars)
+        window.close()
