@@ -1,5 +1,4 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-pkg_check_modules(spirv_tools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 pkg_check_modules(spirv_cross IMPORTED_TARGET spirv-cross-c-shared)
 pkg_check_modules(gles IMPORTED_TARGET egl glesv2)
 
@@ -23,6 +22,13 @@ set(VKMINI_TEST_ENVIRONMENT
     VKMINI_VULKAN_INCLUDE=${Vulkan_INCLUDE_DIR}
     PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${PROJECT_SOURCE_DIR}/tests
     PYTHONDONTWRITEBYTECODE=1)
+if(VKMINI_SANITIZE)
+    # A status of its own, so that no test takes a finding for the failure that it expects.
+    set(suppressions exitcode=99:print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/sanitizers)
+    list(APPEND VKMINI_TEST_ENVIRONMENT
+        ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99
+        LSAN_OPTIONS=${suppressions}/leaks.txt TSAN_OPTIONS=${suppressions}/races.txt)
+endif()
 
 # Runs a unittest module or class from tests/. Further arguments are environment variables.
 function(vkmini_python_test name case)

@@ -8,6 +8,7 @@ find_package(PNG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SPIRV-Headers REQUIRED)
+pkg_check_modules(spirv_tools REQUIRED IMPORTED_TARGET SPIRV-Tools)
 pkg_check_modules(xxhash REQUIRED libxxhash)
 pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc)
 

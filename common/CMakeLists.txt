@@ -7,7 +7,8 @@ add_library(vkmini::vkmini ALIAS vkmini)
 target_compile_features(vkmini PUBLIC cxx_std_23)
 target_compile_definitions(vkmini PUBLIC VKMINI_COMPILED PRIVATE VKMINI_PNG)
 target_include_directories(vkmini PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_include_directories(vkmini SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+target_include_directories(vkmini SYSTEM
+    PUBLIC "$<BUILD_INTERFACE:${shaderc_INCLUDE_DIRS}>" PRIVATE ${xxhash_INCLUDE_DIRS})
 target_link_libraries(vkmini
     PUBLIC Vulkan::Vulkan fmt::fmt glm::glm Threads::Threads
     PRIVATE glfw PNG::PNG CLI11::CLI11 nlohmann_json::nlohmann_json

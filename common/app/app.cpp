@@ -48,7 +48,10 @@ App::App(std::string name, const std::string& about, std::vector<std::string> ar
                  [this](Words words) { settings.time = parseAtLeast(0.0F, "--time", words[0]); });
     flags.text("--device", vk.deviceChoice, "NAME|INDEX",
                "Part of a device's name, or its index (default: the best GPU)");
-    flags.toggle("--list-devices", listDevices_, "List the Vulkan devices and stop");
+    flags.action("--list-devices", "List the Vulkan devices and stop", [this] {
+        vk.createInstance();
+        fmt::print("{}\n", vk.describeDevices());
+    });
     flags.toggle("--validate", vk.validate,
                  "Core and synchronization validation; any error fails the run");
 }
@@ -76,11 +79,6 @@ void App::parse() {
     const std::vector<std::string> arguments = std::move(*unparsed_);
     unparsed_.reset();
     flags.parse(arguments);
-    if (listDevices_) {
-        vk.createInstance();
-        fmt::print("{}\n", vk.describeDevices());
-        throw Finished();
-    }
     requireFolderOf(reportFile_);
     if (settings.output) {
         requireImageName(*settings.output);
@@ -90,9 +88,7 @@ void App::parse() {
 
 void App::openTarget(vk::Extent2D size) {
     if (headless()) {
-        vk.createInstance();
-        vk.pickPhysicalDevice();
-        vk.createDevice();
+        vk.open();
         headless_.init(vk, size.width, size.height);
         return;
     }

@@ -11,7 +11,7 @@
 namespace vkmini {
 
 struct Scene {
-    /// Records one frame.
+    /// Records one frame. It must not wait for the device: an image has been acquired.
     std::function<void(const Frame&)> draw;
     /// Called with the device idle, so it may replace pipelines.
     std::function<void(Key)> onKey = {};
@@ -73,7 +73,6 @@ private:
     // Members are destroyed from the last to the first, which is the order that Vulkan needs.
     std::string name_;
     std::optional<std::vector<std::string>> unparsed_;
-    bool listDevices_ = false;
     std::string reportFile_;
     std::unique_ptr<Window> window_;
 

@@ -49,6 +49,15 @@ void Flags::toggle(const std::string& name, bool& value, const std::string& help
     parser_->add_flag_callback(name, [&value] { value = true; }, help);
 }
 
+void Flags::action(const std::string& name, const std::string& help,
+                   const std::function<void()>& work) {
+    const auto workAndStop = [work] {
+        work();
+        throw Finished();
+    };
+    parser_->add_flag_callback(name, workAndStop, help);
+}
+
 void Flags::number(const std::string& name, int& value, int min, int max, const std::string& help) {
     addNumbers(*this, name, std::span(&value, 1), min, max, help);
 }
@@ -119,10 +128,6 @@ void Flags::parse(std::span<const std::string> arguments) {
     } catch (const CLI::ParseError& error) {
         throw UsageError("{}; --help lists the flags", error.what());
     }
-}
-
-bool Flags::given(const std::string& name) const {
-    return parser_->count(name) > 0;
 }
 
 } // namespace vkmini

@@ -28,6 +28,9 @@ public:
     void example(const std::string& command);
 
     void toggle(const std::string& name, bool& value, const std::string& help);
+    /// Like --help: does its work, whatever else is missing, and throws Finished.
+    void action(const std::string& name, const std::string& help,
+                const std::function<void()>& work);
     void number(const std::string& name, int& value, int min, int max, const std::string& help);
     void number(const std::string& name, float& value, float min, float max,
                 const std::string& help);
@@ -51,7 +54,6 @@ public:
 
     /// `arguments` are without the program's name. Throws UsageError or Finished.
     void parse(std::span<const std::string> arguments);
-    bool given(const std::string& name) const;
 
 private:
     std::unique_ptr<CLI::App> parser_;

@@ -24,6 +24,7 @@ constexpr auto kWantedFeatures = std::to_array<WantedFeature>({
     {VKMINI_FEATURE(v12, scalarBlockLayout)},
     {VKMINI_FEATURE(v12, shaderSubgroupExtendedTypes)},
     {VKMINI_FEATURE(core, fragmentStoresAndAtomics)},
+    {VKMINI_FEATURE(core, shaderStorageImageWriteWithoutFormat)},
     {VKMINI_FEATURE(core, shaderInt16), spv::CapabilityInt16},
     {VKMINI_FEATURE(core, shaderInt64), spv::CapabilityInt64},
     {VKMINI_FEATURE(core, shaderFloat64), spv::CapabilityFloat64},

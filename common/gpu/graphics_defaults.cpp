@@ -26,7 +26,6 @@ GraphicsDefaults::GraphicsDefaults(const RenderOptions& options) : format_(optio
             vk::CompareOp::eLessOrEqual);
     }
 
-    using Channel = vk::ColorComponentFlagBits;
     const vk::BlendFactor kept =
         options.blend == Blend::Add ? vk::BlendFactor::eOne : vk::BlendFactor::eOneMinusSrcAlpha;
     attachment_.setBlendEnable(options.blend == Blend::Off ? VK_FALSE : VK_TRUE)
@@ -34,7 +33,7 @@ GraphicsDefaults::GraphicsDefaults(const RenderOptions& options) : format_(optio
         .setDstColorBlendFactor(kept)
         .setSrcAlphaBlendFactor(vk::BlendFactor::eOne)
         .setDstAlphaBlendFactor(kept)
-        .setColorWriteMask(Channel::eR | Channel::eG | Channel::eB | Channel::eA);
+        .setColorWriteMask(vk::ColorComponentFlags((1U << options.channels) - 1));
     blend_.setAttachments(attachment_);
 }
 

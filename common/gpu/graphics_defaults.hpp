@@ -18,6 +18,7 @@ struct RenderOptions {
     vk::Format depthStencilFormat = vk::Format::eUndefined; ///< one with depth turns the test on
     vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1;
     Blend blend = Blend::Off;
+    std::uint32_t channels = 4; ///< how many of R, G, B and A the shader writes
 
     bool operator==(const RenderOptions&) const = default;
 };

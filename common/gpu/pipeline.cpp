@@ -91,7 +91,7 @@ vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descri
     std::vector<vk::PipelineShaderStageCreateInfo> stages;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const Shader& shader = program.shaders()[i];
-        const EntryPoint entry = program.specializedEntry(i, values[i]);
+        const EntryPoint entry = shader.entryWith(values[i]);
         for (const std::string& problem :
              {workgroupProblem(vk.properties.limits, entry), pushProblem(program, entry)}) {
             if (problem.empty()) continue;

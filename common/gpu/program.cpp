@@ -31,7 +31,7 @@ Program::Program(const Vk& vk, std::vector<Shader> shaders,
     const std::vector<ConstantBits> values = resolve(largest);
     for (std::size_t i = 0; i < values.size(); ++i) {
         const Shader& shader = data_->shaders[i];
-        const std::optional<Block> block = specializedEntry(i, values[i]).pushBlock;
+        const std::optional<Block> block = shader.entryWith(values[i]).pushBlock;
         if (!block || block->size == 0) continue;
         if (const std::uint32_t limit = vk.properties.limits.maxPushConstantsSize;
             block->rangeEnd() > limit) {
@@ -59,21 +59,6 @@ std::vector<ConstantBits> Program::resolve(const Constants& constants) const {
         return resolveConstants(modules, constants);
     } catch (const Error& error) {
         throw Error("{}: {}", shaders().back().name(), error.what());
-    }
-}
-
-EntryPoint Program::specializedEntry(std::size_t stage, const ConstantBits& values) const {
-    const Shader& shader = shaders()[stage];
-    try {
-        if (!values.empty())
-            return reflect(shader.spirv(), values).entryPoints[shader.entryIndex()];
-        if (!shader.reflection().layoutProblem.empty())
-            throw Error("{}", shader.reflection().layoutProblem);
-        return shader.entry();
-    } catch (const Error& error) {
-        throw Error("{} with {}: {}.\nThe shader has: {}", shader.name(),
-                    describeConstants(shader.reflection(), values), error.what(),
-                    listConstants(shader.reflection()));
     }
 }
 

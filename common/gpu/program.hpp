@@ -60,8 +60,6 @@ public:
 
     /// For each stage, the bits of the constants that it has. See resolveConstants.
     std::vector<ConstantBits> resolve(const Constants& constants) const;
-    /// What a stage looks like with those values. Throws if they break an array or a block.
-    EntryPoint specializedEntry(std::size_t stage, const ConstantBits& values) const;
 
 private:
     void requireMatches(const Member& host) const;

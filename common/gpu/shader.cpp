@@ -1,19 +1,8 @@
 #include "shader.hpp"
 
 #include "../base/error.hpp"
-#include "../base/text.hpp"
 
 namespace vkmini {
-
-std::size_t chooseEntryPoint(const Reflection& module, const std::string& name) {
-    if (name.empty() && module.entryPoints.size() == 1) return 0;
-    std::vector<std::string> names;
-    for (const EntryPoint& entry : module.entryPoints) {
-        if (entry.name == name) return names.size();
-        names.push_back(printable(entry.name));
-    }
-    throw Error("name one of the module's entry points (--entry): {}", fmt::join(names, ", "));
-}
 
 Shader::Shader(const Vk& vk, std::string name, Spirv spirv, const std::string& entryName) {
     Reflection reflection = reflect(spirv);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../spirv/reflection.hpp"
+#include "../spirv/constants.hpp"
 #include "vk.hpp"
 
 namespace vkmini {
@@ -16,8 +16,10 @@ public:
     const std::string& name() const { return data_->name; }
     const Spirv& spirv() const { return data_->spirv; }
     const Reflection& reflection() const { return data_->reflection; }
-    std::size_t entryIndex() const { return data_->entryIndex; }
-    const EntryPoint& entry() const { return reflection().entryPoints[entryIndex()]; }
+    const EntryPoint& entry() const { return reflection().entryPoints[data_->entryIndex]; }
+    EntryPoint entryWith(const ConstantBits& values) const {
+        return specializeEntry(name(), spirv(), reflection(), data_->entryIndex, values);
+    }
     vk::ShaderStageFlagBits stage() const {
         return static_cast<vk::ShaderStageFlagBits>(entry().stage);
     }
@@ -33,8 +35,5 @@ private:
     };
     std::shared_ptr<const Data> data_;
 };
-
-/// The index of the entry point of that name, or of the only one if the name is empty.
-std::size_t chooseEntryPoint(const Reflection& module, const std::string& name);
 
 } // namespace vkmini

@@ -123,6 +123,7 @@ bool Vk::hasExtension(std::string_view name) const {
 
 void Vk::createDevice(const std::vector<const char*>& extensions, void* moreFeatures) {
     features = wantedFeaturesOf(phys);
+    if (robustImages) features.v13.robustImageAccess = VK_TRUE; // every 1.3 device has it
     vk::StructureChain chain(vk::PhysicalDeviceFeatures2(features.core), features.v11, features.v12,
                              features.v13);
     chain.get<vk::PhysicalDeviceVulkan13Features>().pNext = moreFeatures;
@@ -155,18 +156,26 @@ vk::UniqueCommandBuffer Vk::commandBuffer() const {
 }
 
 void Vk::submitAndWait(const Record& record) const {
-    const vk::UniqueCommandBuffer cmd = commandBuffer();
-    cmd->begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
-    record(*cmd);
-    cmd->end();
-    const vk::UniqueFence done = device->createFenceUnique({});
-    queue.submit(vk::SubmitInfo().setCommandBuffers(*cmd), *done);
-    (void)device->waitForFences(*done, VK_TRUE, UINT64_MAX);
+    submitAndWait(record, *commandBuffer(), *device->createFenceUnique({}));
+}
+
+void Vk::submitAndWait(const Record& record, vk::CommandBuffer cmd, vk::Fence fence) const {
+    cmd.reset(); // an exception may have left it recording
+    cmd.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    record(cmd);
+    cmd.end();
+    queue.submit(vk::SubmitInfo().setCommandBuffers(cmd), fence);
+    try {
+        (void)device->waitForFences(fence, VK_TRUE, UINT64_MAX);
+    } catch (const vk::SystemError&) {
+        finishWork(); // the caller is about to destroy what the commands use
+        throw;
+    }
+    device->resetFences(fence);
 }
 
 void Vk::finishWork() const noexcept {
-    if (device)
-        (void)VULKAN_HPP_DEFAULT_DISPATCHER.vkDeviceWaitIdle(static_cast<VkDevice>(*device));
+    if (queue) (void)VULKAN_HPP_DEFAULT_DISPATCHER.vkQueueWaitIdle(static_cast<VkQueue>(queue));
 }
 
 } // namespace vkmini

@@ -73,6 +73,18 @@ std::vector<ConstantBits> resolveConstants(std::span<const Reflection* const> mo
     return resolved;
 }
 
+EntryPoint specializeEntry(const std::string& name, const Spirv& spirv, const Reflection& module,
+                           std::size_t entry, const ConstantBits& values) {
+    try {
+        if (!values.empty()) return reflect(spirv, values).entryPoints[entry];
+        if (!module.layoutProblem.empty()) throw Error("{}", module.layoutProblem);
+        return module.entryPoints[entry];
+    } catch (const Error& error) {
+        throw Error("{} with {}: {}.\nThe shader has: {}", name, describeConstants(module, values),
+                    error.what(), listConstants(module));
+    }
+}
+
 std::string describeConstants(const Reflection& module, const ConstantBits& values) {
     std::vector<std::string> items;
     for (const SpecConstant& constant : module.constants) {

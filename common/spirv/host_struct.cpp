@@ -20,12 +20,10 @@ std::string listMembers(const std::vector<Member>& members) {
 }
 
 bool isDense(const std::vector<Dimension>& dimensions, std::uint32_t elementBytes) {
-    std::uint32_t expected = elementBytes;
-    for (auto dimension = dimensions.rbegin(); dimension != dimensions.rend(); ++dimension) {
-        if (dimension->stride != expected) return false;
-        expected *= dimension->length;
+    for (std::size_t i = 1; i < dimensions.size(); ++i) {
+        if (dimensions[i - 1].stride != dimensions[i].length * dimensions[i].stride) return false;
     }
-    return true;
+    return dimensions.empty() || dimensions.back().stride == elementBytes;
 }
 
 /// Whether the host's numbers lie where the shader's do.

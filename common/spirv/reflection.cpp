@@ -246,6 +246,16 @@ Spirv spirvFromBytes(ByteView bytes) {
     return spirv;
 }
 
+std::size_t chooseEntryPoint(const Reflection& module, const std::string& name) {
+    if (name.empty() && module.entryPoints.size() == 1) return 0;
+    std::vector<std::string> names;
+    for (const EntryPoint& entry : module.entryPoints) {
+        if (entry.name == name) return names.size();
+        names.push_back(printable(entry.name));
+    }
+    throw Error("name one of the module's entry points (--entry): {}", fmt::join(names, ", "));
+}
+
 Reflection reflect(std::span<const std::uint32_t> spirv, const ConstantBits& values) {
     if (spirv.size_bytes() > kMaxSpirvBytes)
         throw Error("the module is past the limit of {} MiB", kMaxSpirvBytes / kMiB);

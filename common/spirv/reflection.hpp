@@ -70,6 +70,9 @@ using ConstantBits = std::map<std::uint32_t, std::uint64_t>;
 /// Throws for a damaged module, and for values that empty an array or make members overlap.
 Reflection reflect(std::span<const std::uint32_t> spirv, const ConstantBits& values = {});
 
+/// The index of the entry point of that name, or of the only one if the name is empty.
+std::size_t chooseEntryPoint(const Reflection& module, const std::string& name);
+
 /// A .spv file's words, in either byte order.
 Spirv spirvFromBytes(ByteView bytes);
 

@@ -89,12 +89,12 @@ void TypeTable::readArray(Type& type) {
     type.depth = element.depth + 1;
     type.specializable = element.specializable;
 
-    const std::optional<std::uint32_t> stride = annotations_.of(type.id).arrayStride;
-    if (problem_.empty() && element.specializable && stride && extentOf(element, {}) > *stride) {
+    const std::uint32_t stride = annotations_.of(type.id).arrayStride.value_or(UINT32_MAX);
+    if (problem_.empty() && element.specializable && extentOf(element, {}) > stride) {
         problem_ = fmt::format(
             "the elements of an array would overlap: they grow to {} bytes, and their stride "
             "stays {}",
-            extentOf(element, {}), *stride);
+            extentOf(element, {}), stride);
     }
     const Value* length = type.is(spv::OpTypeArray) ? constants_.valueOf(type.op[2]) : nullptr;
     if (length == nullptr) {

@@ -7,6 +7,8 @@ namespace vkmini {
 void Headless::init(const Vk& vk, std::uint32_t width, std::uint32_t height) {
     requireDrawableSize(vk, {width, height});
     vk_ = &vk;
+    cmd_ = vk.commandBuffer();
+    finished_ = vk.device->createFenceUnique({});
     extent = vk::Extent2D(width, height);
     layout_ = vk::ImageLayout::eUndefined;
     using Usage = vk::ImageUsageFlagBits;
@@ -15,10 +17,11 @@ void Headless::init(const Vk& vk, std::uint32_t width, std::uint32_t height) {
 }
 
 void Headless::render(vk::ImageLayout layout, const Record& record) {
-    vk_->submitAndWait([&](vk::CommandBuffer cmd) {
+    const auto prepareAndRecord = [&](vk::CommandBuffer cmd) {
         imageBarrier(cmd, *color.image, use::kDiscard, use::anyIn(layout));
         record(cmd);
-    });
+    };
+    vk_->submitAndWait(prepareAndRecord, *cmd_, *finished_);
     layout_ = layout;
 }
 

@@ -19,6 +19,8 @@ struct Headless {
 
 private:
     const Vk* vk_ = nullptr;
+    vk::UniqueCommandBuffer cmd_;
+    vk::UniqueFence finished_;
     vk::ImageLayout layout_ = vk::ImageLayout::eUndefined;
 };
 

@@ -13,7 +13,12 @@ class VkconstCase(Case):
         return json.loads(self.vkconst("reflect --json", *arguments, env=NO_DRIVER))
 
     def refusal(self, *arguments):
-        return self.vkconst("reflect", *arguments, status=1, timeout=60)
+        """Every command must refuse in the same words, and before it needs a driver."""
+        options = {"status": 1, "timeout": 60, "env": NO_DRIVER}
+        message = self.vkconst("reflect", *arguments, **options)
+        for command in ("header", "render --headless out.ppm", "sweep --spec A=1"):
+            self.assertEqual(self.vkconst(command, *arguments, **options), message)
+        return message
 
     def assemble(self, text, name="module.spv"):
         self.write("module.spvasm", text)

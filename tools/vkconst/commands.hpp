@@ -10,6 +10,9 @@ using Arguments = std::vector<std::string>;
 
 int reflectCommand(const Arguments& arguments);
 int headerCommand(const Arguments& arguments);
+int renderCommand(const Arguments& arguments);
+int sweepCommand(const Arguments& arguments);
 int compareCommand(const Arguments& arguments);
+int cacheCommand(const Arguments& arguments);
 
 } // namespace vkconst

@@ -75,7 +75,7 @@ private:
 
     static void padTo(Body& body, std::uint32_t offset) {
         if (offset <= body.end) return;
-        body.lines += fmt::format("    std::uint8_t {}[{}];\n",
+        body.lines += fmt::format("    std::uint8_t {}[{}] = {{}};\n",
                                   body.fields.declare(fmt::format("padding{}", body.end), {}),
                                   offset - body.end);
         body.end = offset;
@@ -139,7 +139,8 @@ private:
 
     void addMembers(Body& body, const std::vector<Member>& members, std::uint32_t end) {
         // Each nested struct may be written more than once, so the total needs its own bound.
-        if ((fieldsWritten_ += members.size()) > 4 * vkmini::kMaxMembers)
+        fieldsWritten_ += members.size();
+        if (fieldsWritten_ > 4 * vkmini::kMaxMembers)
             throw vkmini::Error("the header would be past the limit of {} members",
                                 4 * vkmini::kMaxMembers);
         std::vector<std::string> names;

@@ -48,6 +48,7 @@ Module ShaderInput::load(const vkmini::Path& file) {
     const bool isSpirv = vkmini::hasEnding(file, ".spv") || bytes.starts_with("\x03\x02\x23\x07") ||
                          bytes.starts_with("\x07\x23\x02\x03");
     Module module;
+    module.name = file.string();
     if (!isSpirv) module.spirv = compile(file);
     try {
         if (isSpirv) module.spirv = vkmini::spirvFromBytes(bytes);

@@ -8,6 +8,7 @@
 namespace vkconst {
 
 struct Module {
+    std::string name;
     vkmini::Spirv spirv;
     vkmini::Reflection reflection;
 };

@@ -15,7 +15,10 @@ struct Command {
 constexpr auto kCommands = std::to_array<Command>({
     {"reflect", "Print a shader's constants and push block", vkconst::reflectCommand},
     {"header", "Print a C++ header that matches them", vkconst::headerCommand},
+    {"render", "Draw a fragment or compute shader", vkconst::renderCommand},
+    {"sweep", "Draw and time every combination of some constants", vkconst::sweepCommand},
     {"compare", "Compare two pictures", vkconst::compareCommand},
+    {"cache", "Say whose a pipeline cache file is", vkconst::cacheCommand},
 });
 
 std::string usage() {

@@ -1,0 +1,57 @@
+# Functions for projects that use vkmini. docs/using.md describes them.
+# Relative paths are from the calling CMakeLists.txt, where vkconst runs.
+
+function(_vkmini_compile_flags out caller)
+    if(arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "${caller} does not know: ${arg_UNPARSED_ARGUMENTS}")
+    endif()
+    list(TRANSFORM arg_INCLUDE_DIRS PREPEND -I)
+    list(TRANSFORM arg_DEFINES PREPEND -D)
+    set(${out} ${arg_INCLUDE_DIRS} ${arg_DEFINES} PARENT_SCOPE)
+endfunction()
+
+function(vkmini_shader_header target header)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SHADERS;INCLUDE_DIRS;DEFINES")
+    _vkmini_compile_flags(flags vkmini_shader_header)
+    if(NOT arg_SHADERS)
+        message(FATAL_ERROR "vkmini_shader_header needs SHADERS")
+    endif()
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}-shader-headers")
+    set(output "${folder}/${header}")
+    cmake_path(GET output PARENT_PATH parent)
+    add_custom_command(OUTPUT "${output}"
+        COMMAND "${CMAKE_COMMAND}" -E make_directory "${parent}"
+        COMMAND vkmini::vkconst header ${flags} -o "${output}" --depfile "${output}.d" ${arg_SHADERS}
+        DEPENDS vkmini::vkconst ${arg_SHADERS}
+        DEPFILE "${output}.d"
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+        VERBATIM)
+    target_sources(${target} PRIVATE "${output}")
+    target_include_directories(${target} PRIVATE "${folder}")
+endfunction()
+
+function(vkmini_shader_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHADER;EXPECTED;SIZE;TOLERANCE"
+        "SPEC;PUSH;TEXTURES;INCLUDE_DIRS;DEFINES;FLAGS")
+    _vkmini_compile_flags(flags vkmini_shader_test)
+    if(NOT arg_SHADER OR NOT arg_EXPECTED)
+        message(FATAL_ERROR "vkmini_shader_test needs SHADER and EXPECTED")
+    endif()
+    if(NOT DEFINED arg_TOLERANCE)
+        set(arg_TOLERANCE 2)
+    endif()
+    if(NOT DEFINED arg_SIZE)
+        set(arg_SIZE 256x256)
+    endif()
+    list(TRANSFORM arg_SPEC PREPEND --spec=)
+    list(TRANSFORM arg_PUSH PREPEND --push=)
+    list(TRANSFORM arg_TEXTURES PREPEND --texture=)
+    cmake_path(ABSOLUTE_PATH arg_EXPECTED)
+    set(render ${arg_SHADER} --size=${arg_SIZE} ${flags} ${arg_SPEC} ${arg_PUSH} ${arg_TEXTURES} ${arg_FLAGS})
+    add_test(NAME ${name}
+        COMMAND "${CMAKE_COMMAND}" "-Dvkconst=$<TARGET_FILE:vkmini::vkconst>" "-Drender=${render}"
+            "-Dexpected=${arg_EXPECTED}" "-Dtolerance=${arg_TOLERANCE}"
+            "-Dfolder=${CMAKE_CURRENT_BINARY_DIR}/shader-tests/${name}"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/VkminiShaderTest.cmake"
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()

@@ -1,0 +1,45 @@
+import json
+
+from support import NO_DRIVER, ROOT
+from vkcheck import read_ppm
+
+from .case import VkconstCase
+
+RINGS = ROOT / "docs/examples/rings.frag"
+SIX = "--validate --spec RINGS=0,2,4 --spec SQUARE=true,false --push tint=1,0,0 --size 80x20"
+
+
+class Sweep(VkconstCase):
+    def test_each_tile_is_what_render_draws(self):
+        with (self.folder / "stdout").open("w+") as stdout:
+            progress = self.vkconst("sweep", RINGS, SIX, "--json --headless s.ppm", stdout=stdout)
+            stdout.seek(0)
+            variants = json.load(stdout)["variants"]
+        self.assertIn("[6/6] RINGS=4 SQUARE=false", progress)
+        self.assertEqual([v["same_as"] for v in variants], [None, 0, None, None, None, None])
+        sheet = read_ppm(self.folder / "s.ppm")
+        for index, variant in enumerate(variants):
+            rings, square = index // 2 * 2, index % 2 == 0
+            self.assertEqual(variant["constants"], {"RINGS": rings, "SQUARE": square})
+            self.assertLessEqual({"compile_ms", "gpu_ms"}, set(variant))
+            flags = f"--spec RINGS={rings} --spec SQUARE={str(square).lower()} --push tint=1,0,0"
+            self.vkconst("render", RINGS, flags, "--size 80x20 --headless t.ppm")
+            left, top = 10 + index % 3 * 90, 40 + index // 3 * 60
+            tile = b"".join(sheet.at(left + x, top + y) for y in range(20) for x in range(80))
+            self.assertEqual(tile, read_ppm(self.folder / "t.ppm").rgb)
+
+    def test_the_table_and_the_default_name(self):
+        self.assertIn(
+            "RINGS=0 SQUARE=false  (same picture as #0)", self.vkconst("sweep", RINGS, SIX)
+        )
+        self.assertTrue((self.folder / "sweep.png").exists())
+
+    def test_refusals_come_before_any_work(self):
+        many = "--spec RINGS=" + ",".join(map(str, range(129))) + " --spec SQUARE=true,false"
+        for flags, status, cause in [
+            (many, 2, "258 combinations are past the limit of 256"),
+            ("--spec RINGS=1,2 --size 9000x10", 2, "smaller --size"),
+            ("--spec RINGS=1,2,x", 1, "'x' cannot be read"),
+            ("--spec RINGS=1 --spec 0=2", 1, "given twice"),
+        ]:
+            self.assertIn(cause, self.vkconst("sweep", RINGS, flags, status=status, env=NO_DRIVER))
