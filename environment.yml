@@ -7,6 +7,8 @@ dependencies:
   - cxx-compiler
   - cmake
   - ninja
+  - make
+  - git
   - pkg-config
   - python>=3.11
   - libvulkan-headers>=1.4
@@ -27,3 +29,4 @@ dependencies:
   - gtest
   - gmock
   - matplotlib-base
+  - mkdocs-material

@@ -82,7 +82,7 @@ void measure(const Vk& vk, vk::Extent2D size, int rounds, bool hasPushDescriptor
 
     std::vector<vk::UniquePipeline> pipelines;
     std::vector<Rival> rivals;
-    const auto add = [&](const char* way, const Program& program, auto setValues) {
+    const auto add = [&](const char* way, const Program& program, const auto& setValues) {
         const vk::Pipeline pipeline = *pipelines.emplace_back(createPipeline(vk, {program}));
         // The copy of the program keeps its layout alive.
         rivals.push_back({fmt::format("{} bytes, {}", sizeof(Dot), way),

@@ -69,7 +69,8 @@ void measureDrawing(App& app, int rounds, bool hasStatistics) {
     const auto flags = hasStatistics ? vk::PipelineCreateFlagBits::eCaptureStatisticsKHR
                                      : vk::PipelineCreateFlags{};
     Report report;
-    for (const auto& [on, switches] : {std::pair(2, 0x03), {8, 0xff}}) {
+    for (const int on : {2, 8}) {
+        const int switches = (1 << on) - 1;
         std::vector<vk::UniquePipeline> pipelines;
         std::vector<Rival> rivals;
         const auto add = [&](const char* way, const Glsl& glsl, const Constants& constants) {

@@ -3,6 +3,10 @@ find_package(GTest REQUIRED)
 vkmini_program(planted planted.cpp)
 vkmini_program(read_back read_back.cpp)
 
+add_library(faults MODULE faults.cpp)
+target_compile_features(faults PRIVATE cxx_std_23)
+target_link_libraries(faults PRIVATE Vulkan::Vulkan ${CMAKE_DL_LIBS})
+
 # scripts/fuzz builds these itself. They are listed so that the linter knows their flags.
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL fuzz/reader.cpp fuzz/cache_file.cpp)
 target_link_libraries(fuzz_targets PRIVATE vkmini)
@@ -18,8 +22,19 @@ set_tests_properties(unit PROPERTIES TIMEOUT 900 ENVIRONMENT "${VKMINI_TEST_ENVI
 
 vkmini_python_test(command-line test_command_line)
 list(JOIN VKMINI_SHADERC_FLAGS " " shaderc_flags)
-vkmini_python_test(one-line-build test_one_line_build "VKMINI_SHADERC_FLAGS=${shaderc_flags}")
 vkmini_python_test(docs test_docs)
+vkmini_python_test(scripts test_scripts)
+vkmini_python_test(faults test_faults)
+vkmini_python_test(site test_site)
+set_tests_properties(site PROPERTIES SKIP_REGULAR_EXPRESSION "skipped=")
+
+# These compile programs of their own, without the sanitizers.
+if(NOT VKMINI_SANITIZE)
+    vkmini_python_test(one-line-build test_one_line_build "VKMINI_SHADERC_FLAGS=${shaderc_flags}")
+    vkmini_python_test(package test_package)
+    vkmini_python_test(fetch-content test_fetch_content)
+    set_tests_properties(one-line-build package fetch-content PROPERTIES LABELS compiles COST 100)
+endif()
 
 file(GLOB vkconst_tests CONFIGURE_DEPENDS vkconst/test_*.py)
 foreach(test IN LISTS vkconst_tests)

@@ -77,7 +77,9 @@ class Window:
     def wait_for(self, what, probe):
         def while_running():
             if self.process.poll() is not None:
-                raise AssertionError(f"the program ended early:\n{self.process.log.read_text()}")
+                raise AssertionError(
+                    f"the program ended with {self.process.returncode}:\n{self.process.log.read_text()}"
+                )
             return probe()
 
         return wait_for(what, while_running)

@@ -15,9 +15,7 @@ int readBack(const std::string& module, std::size_t count) {
 
     Vk vk;
     vk.validate = true;
-    vk.createInstance();
-    vk.pickPhysicalDevice();
-    vk.createDevice();
+    vk.open();
     const Shader shader(vk, module, spirvFromBytes(readFile(module, kMiB)));
     const Buffer numbers = createBuffer(vk, count * sizeof(float),
                                         vk::BufferUsageFlagBits::eStorageBuffer, Memory::Readback);

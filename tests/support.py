@@ -1,6 +1,7 @@
 """Running the project's programs from tests. CTest sets the VKMINI_ variables."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -84,3 +85,9 @@ class ChapterCase(Case):
         """`case` is an entry of chapter.toml."""
         self.render(case.get("both", ""), case.get("app", ""))
         return self.check(case.get("both", ""), case.get("check", ""), status=status)
+
+
+def code_blocks(page, language):
+    """The fenced blocks of a page of the docs."""
+    text = (ROOT / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)

@@ -1,11 +1,12 @@
 """The posts and docs match the source, the programs and the benchmark's data."""
 
+import os
 import re
 import shutil
 import sys
 from pathlib import Path
 
-from support import BUILD, ROOT, Case
+from support import BUILD, ROOT, Case, code_blocks
 
 
 class Docs(Case):
@@ -29,6 +30,12 @@ class Docs(Case):
         self.docs("--root", self.folder)
         self.assertIn("CELLS = 31", (chapter / "README.md").read_text())
         self.docs("--check --root", self.folder)
+
+    def test_the_commands_on_the_vkconst_page_run(self):
+        shutil.copytree(ROOT / "docs/examples", self.folder / "examples")
+        script = self.write("page.sh", "".join(code_blocks("docs/vkconst.md", "sh")))
+        output = self.run_program("bash -e", script, env={"PATH": f"{BUILD}:{os.environ['PATH']}"})
+        self.assertIn("match: 262144 pixels", output)
 
     def test_links_lead_to_files(self):
         for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("p[0-9]*/*.md")]:

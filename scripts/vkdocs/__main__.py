@@ -17,7 +17,7 @@ Stale = Iterator[tuple[Path, Path]]  # a file, and a fresh one to put in its pla
 
 
 def built_chapters(root: Path, build: Path) -> list[Path]:
-    chapters = (plan.parent for plan in sorted(root.glob("p[0-9]*/chapter.toml")))
+    chapters = (plan.parent for plan in sorted(root.glob("*/chapter.toml")))
     return [chapter for chapter in chapters if (build / chapter.name / "app").exists()]
 
 
@@ -30,18 +30,27 @@ def stale_pages(root: Path, build: Path, scratch: Path, keep_samples: bool) -> S
             yield path, scratch / "page.md"
 
 
+def picture_commands(root: Path, build: Path) -> Iterator[tuple[Path, list[str]]]:
+    for chapter in built_chapters(root, build):
+        plan = tomllib.loads((chapter / "chapter.toml").read_text())
+        for name, flags in plan["pictures"].items():
+            yield chapter / name, [str(build / chapter.name / "app"), *shlex.split(flags)]
+    for shader in root.glob("docs/examples/rings.frag"):
+        sweep = "--spec RINGS=0,2,4 --spec SQUARE=true,false --push tint=0.6,0.2,0.1".split()
+        yield shader.with_name("sweep.png"), [str(build / "vkconst"), "sweep", str(shader), *sweep]
+
+
 def stale_pictures(root: Path, build: Path, scratch: Path) -> Stale:
     fresh = scratch / "picture.png"
-    for chapter in built_chapters(root, build):
-        for name, flags in tomllib.loads((chapter / "chapter.toml").read_text())[
-            "pictures"
-        ].items():
-            # Always on lavapipe, so that the pictures do not change with the author's GPU.
-            app = [str(build / chapter.name / "app"), "--device", "llvmpipe", *shlex.split(flags)]
-            subprocess.run([*app, "--headless", str(fresh)], check=True, stdout=subprocess.DEVNULL)
-            compare = [build / "vkconst", "compare", chapter / name, fresh, "--tolerance=2"]
-            if subprocess.run(list(map(str, compare)), capture_output=True, check=False).returncode:
-                yield chapter / name, fresh
+    for picture, command in picture_commands(root, build):
+        # Always on lavapipe, so that the pictures do not change with the author's GPU.
+        draw = [*command, "--device", "llvmpipe", "--headless", str(fresh)]
+        drawn = subprocess.run(draw, capture_output=True, encoding="utf-8", check=False)
+        if drawn.returncode:
+            raise DocsError(f"cannot draw {picture}: {drawn.stderr}")
+        compare = [str(build / "vkconst"), "compare", str(picture), str(fresh), "--tolerance=2"]
+        if subprocess.run(compare, capture_output=True, check=False).returncode:
+            yield picture, fresh
 
 
 def main() -> None:
@@ -59,7 +68,7 @@ def main() -> None:
                     print("stale:" if flags.check else "refreshed:", path.relative_to(flags.root))
                     if not flags.check:
                         shutil.copyfile(fresh, path)
-    except (DocsError, subprocess.CalledProcessError) as error:
+    except DocsError as error:
         sys.exit(f"error: {error}")
     if stale and flags.check:
         sys.exit("error: run scripts/docs to refresh them")

@@ -59,7 +59,7 @@ class Page:
         """FILE#REGION, where the source has `// [REGION]` and `// [/REGION]`; or a whole FILE."""
         file, _, region = argument.partition("#")
         source = (self.path.parent / file).read_text(encoding="utf-8")
-        language = "cpp" if file.endswith("pp") else "glsl"
+        language = {".cpp": "cpp", ".hpp": "cpp", ".txt": "cmake"}.get(Path(file).suffix, "glsl")
         if region:
             found = re.search(rf"// \[{region}\]\n(.*?)\n *// \[/{region}\]", source, re.DOTALL)
             if not found:
@@ -87,7 +87,7 @@ class Page:
             encoding="utf-8",
             check=False,
         )
-        text = re.sub(r"^(device:|wrote) .*\n", "", result.stdout, flags=re.MULTILINE)
+        text = re.sub(r"^(device: .*, driver|wrote) .*\n", "", result.stdout, flags=re.MULTILINE)
         if pattern:
             found = re.search(pattern, text, re.DOTALL)
             if not found:

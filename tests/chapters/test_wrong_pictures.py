@@ -30,13 +30,17 @@ def small_patch(picture):
 
 class WrongPictures(ChapterCase):
     def test_damaged_pictures_are_rejected(self):
-        self.render()
+        flags = self.plan.get("quick", {})
+        self.assertIn("OK", self.render_and_check(flags))
         right = read_ppm(self.picture)
         difference = self.folder / "out.diff.ppm"
         for damage in (channels_swapped, upside_down, blank, small_patch):
             with self.subTest(damage.__name__):
                 write_ppm(self.picture, Picture(right.width, right.height, bytes(damage(right))))
-                self.assertRegex(self.check(status=1), r"\(\d+, \d+\): expected \(.*\), actual \(")
+                self.assertRegex(
+                    self.check(flags.get("both", ""), status=1),
+                    r"\(\d+, \d+\): expected \(.*\), actual \(",
+                )
                 self.assertEqual(read_ppm(difference).width, right.width * 3)
                 difference.unlink()
 

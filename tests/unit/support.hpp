@@ -48,9 +48,7 @@ class OnDevice : public InTemporaryFolder {
 protected:
     OnDevice() {
         vk.validate = true;
-        vk.createInstance();
-        vk.pickPhysicalDevice();
-        vk.createDevice();
+        vk.open();
     }
     void TearDown() override {
         InTemporaryFolder::TearDown();

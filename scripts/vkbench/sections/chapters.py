@@ -39,14 +39,14 @@ def measure_workgroups(bench: Runner) -> Section:
 def measure_stutter(bench: Runner) -> Section:
     section = Section(
         "Stutter",
-        "p29 draws 256 objects headless, for 3,000 frames at 1920x1080 (on a CPU, 100 frames at "
+        "p29 draws 256 objects headless, for 2,000 frames at 1920x1080 (on a CPU, 100 frames at "
         "512x256). A frame's time runs from the end of one to the end of the next, GPU included, "
         "with no display to wait for. From the second frame on, eight new materials arrive in "
         "each. The first frame includes all pipeline work before it; steady is the median of the "
         "last quarter. Warm finds the list and cache that a block run left.",
     )
     variants = 8 if bench.quick else 256
-    size, frames = ("512x256", 100) if bench.on_cpu else ("1920x1080", 3000)
+    size, frames = ("512x256", 100) if bench.on_cpu else ("1920x1080", 2000)
     flags = ("--variants", variants, "--size", size, *(() if bench.quick else ("--frames", frames)))
     filled = bench.fresh_folder()
 
@@ -60,7 +60,7 @@ def measure_stutter(bench: Runner) -> Section:
 
     run("block", keep=True)
     rivals = {name: partial(run, name) for name in STRATEGIES}
-    reports = bench.interleave(rivals, rounds=1 if bench.on_cpu else 5, warm_up=False)
+    reports = bench.interleave(rivals, rounds=1 if bench.on_cpu else 3, warm_up=False)
     bench.require_same_picture([bench.scratch / f"{name}.ppm" for name in STRATEGIES], tolerance=2)
     ms = {
         (kind, name): section.add(
@@ -76,6 +76,9 @@ def measure_stutter(bench: Runner) -> Section:
     )
     section.ratio(
         "Steady frame: background over block", ms["steady", "background"], ms["steady", "block"]
+    )
+    section.ratio(
+        "Steady frame: background over warm", ms["steady", "background"], ms["steady", "warm"]
     )
     for name, runs in reports.items():
         typical = sorted(runs, key=lambda report: report["worst_frame_ms"])[len(runs) // 2]

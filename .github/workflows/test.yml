@@ -1,0 +1,28 @@
+name: test
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/test
+      - name: Keep the JUnit results
+        if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: junit
+          path: build/junit.xml
+      - name: Keep the difference pictures of failures
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: differences
+          path: build/test-output/**/*.diff.ppm
+          if-no-files-found: ignore

@@ -1,0 +1,71 @@
+"""Headless Chromium through ChromeDriver, and a folder served to it on the loopback address."""
+
+import functools
+import json
+import os
+import re
+import shutil
+import subprocess
+import threading
+import urllib.request
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+def serve(case, folder):
+    """Returns the address."""
+    server = ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(QuietHandler, directory=folder)
+    )
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    case.addCleanup(server.server_close)
+    case.addCleanup(server.shutdown)
+    return f"http://127.0.0.1:{server.server_port}/"
+
+
+class Browser:
+    def __init__(self, case, width):
+        driver = case.enterContext(
+            subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
+        )
+        case.addCleanup(driver.terminate)
+        ports = (re.search(r"successfully on port (\d+)", line) for line in driver.stdout)
+        self.address = f"http://127.0.0.1:{next(filter(None, ports))[1]}/session"
+
+        flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync".split()
+        flags += ["--disable-background-networking", "--disable-component-update"]
+        flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
+        metrics = {"width": width, "height": 800, "mobile": False, "touch": False}
+        options = {"binary": shutil.which("chromium"), "args": flags}
+        wanted = {
+            "goog:chromeOptions": options | {"mobileEmulation": {"deviceMetrics": metrics}},
+            "goog:loggingPrefs": {"performance": "ALL"},
+        }
+        self.address += "/" + self.call("", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
+        case.addCleanup(self.call, "", method="DELETE")
+
+    def call(self, path, body=None, method=None):
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(self.address + path, data, method=method)
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(request, timeout=120) as response:
+            return json.load(response)["value"]
+
+    def open(self, url):
+        self.call("/url", {"url": url})
+
+    def value(self, expression):
+        return self.call("/execute/sync", {"script": f"return {expression}", "args": []})
+
+    def network(self):
+        """Since the last call: the addresses asked for, and those that gave an error status."""
+        log = self.call("/se/log", {"type": "performance"})
+        events = [json.loads(entry["message"])["message"]["params"] for entry in log]
+        asked = {event["request"]["url"] for event in events if "request" in event}
+        responses = [event["response"] for event in events if "response" in event]
+        return asked, {response["url"] for response in responses if response["status"] >= 400}
