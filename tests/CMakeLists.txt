@@ -1,5 +1,9 @@
 find_package(GTest REQUIRED)
 
+if(VKMINI_SANITIZE)
+    target_sources(vkmini PRIVATE sanitizers/keep_loaded.cpp)
+endif()
+
 vkmini_program(planted planted.cpp)
 vkmini_program(read_back read_back.cpp)
 
