@@ -40,7 +40,7 @@ void main() {
 
 // [open]
 vk::UniquePipelineCache openCache(vk::Device device, vkmini::CacheFile& file) {
-    // load() checks format, length, checksum and identity: the driver need not check any of them.
+    // load() checks format, length, checksum and identity. Vulkan promises only the last.
     if (const vkmini::ByteView data = file.load(); !data.empty()) {
         try {
             return device.createPipelineCacheUnique({{}, data.size(), data.data()});

@@ -117,18 +117,14 @@ struct Trial {
 
 // [shapes]
 std::vector<Shape> shapesToTry(const vk::PhysicalDeviceLimits& limits, bool all) {
+    using Sizes = std::vector<std::pair<int, int>>;
+    const Sizes few = {{8, 8}, {64, 1}};
+    const Sizes many = {
+        {1, 32},  {8, 8},  {16, 4},  {32, 1},  {32, 4},
+        {32, 16}, {64, 2}, {128, 1}, {256, 1}, {1024, 1},
+    };
     std::vector<Shape> shapes;
-    for (const auto& [x, y] : all ? std::vector<std::pair<int, int>>{{1, 32},
-                                                                     {8, 8},
-                                                                     {16, 4},
-                                                                     {32, 1},
-                                                                     {32, 4},
-                                                                     {32, 16},
-                                                                     {64, 2},
-                                                                     {128, 1},
-                                                                     {256, 1},
-                                                                     {1024, 1}}
-                                  : std::vector<std::pair<int, int>>{{8, 8}, {64, 1}}) {
+    for (const auto& [x, y] : all ? many : few) {
         if (std::cmp_greater(x, limits.maxComputeWorkGroupSize[0]) ||
             std::cmp_greater(y, limits.maxComputeWorkGroupSize[1]) ||
             std::cmp_greater(x * y, limits.maxComputeWorkGroupInvocations)) {

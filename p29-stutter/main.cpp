@@ -206,7 +206,7 @@ void chapter(vkmini::App& app) {
     if (strategy == Strategy::Warm) {
         const std::set<int> recorded = loadList(list);
         materials.warmUp(recorded);
-        fmt::print("warm: built {} recorded materials; cache: {}\n", recorded.size(),
+        fmt::print("warm: built {} recorded materials; cache: {}\n", materials.library.built(),
                    materials.library.cacheFile().status());
     }
     std::vector<Object> objects(count);

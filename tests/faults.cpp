@@ -4,6 +4,7 @@
 #include <vulkan/vulkan.h>
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -87,11 +88,9 @@ PFN_vkVoidFunction failures(std::string_view name, PFN_vkVoidFunction real) {
     REFUSE(vkCreateDescriptorPool, "creation");
     REFUSE(vkAllocateDescriptorSets, "creation");
     REFUSE(vkCreatePipelineLayout, "creation");
-    REFUSE(vkCreateGraphicsPipelines, "creation");
     REFUSE(vkCreateComputePipelines, "creation");
     REFUSE(vkCreateQueryPool, "creation");
     REFUSE(vkCreateSwapchainKHR, "creation");
-    REFUSE(vkQueueSubmit, "vkQueueSubmit");
     REFUSE(vkQueueSubmit2, "vkQueueSubmit2");
     MISREPORT(vkQueuePresentKHR);
     MISREPORT(vkWaitForFences);
@@ -102,6 +101,42 @@ PFN_vkVoidFunction failures(std::string_view name, PFN_vkVoidFunction real) {
         return result == VK_SUCCESS ? VK_SUBOPTIMAL_KHR : result;
     });
     return real;
+}
+
+std::atomic<int> submissions = 0;
+
+/// For what no picture on lavapipe can show. "trace" prints some calls. "stuck-workers" holds
+/// compiles on other threads until RESULT submissions have been made.
+PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
+    REPLACE(vkQueueSubmit, [](auto call, auto... args) {
+        ++submissions;
+        submissions.notify_all();
+        return strikes("vkQueueSubmit") ? injectedResult() : call(args...);
+    });
+    REPLACE(vkCreateGraphicsPipelines, [](auto call, auto device, auto cache, auto... rest) {
+        if (gettid() != getpid() && strikes("stuck-workers")) {
+            for (int made = submissions; made < Fault().result; made = submissions)
+                submissions.wait(made);
+        }
+        if (strikes("trace")) {
+            (void)std::fprintf(stderr, "pipeline %s a cache\n",
+                               cache != VK_NULL_HANDLE ? "with" : "without");
+            (void)std::rename("saved-meanwhile",
+                              "cache"); // as if another process had got there first
+        }
+        return strikes("creation") ? injectedResult() : call(device, cache, rest...);
+    });
+    REPLACE(vkMergePipelineCaches, [](auto call, auto... args) {
+        if (strikes("trace")) (void)std::fputs("caches merged\n", stderr);
+        return call(args...);
+    });
+    REPLACE(vkCmdBindDescriptorSets, [](auto call, auto cmd, auto point, auto layout, auto first,
+                                        auto count, auto sets, auto offsetCount, auto offsets) {
+        if (offsetCount > 0 && strikes("trace"))
+            (void)std::fprintf(stderr, "offset %u\n", offsets[0]);
+        call(cmd, point, layout, first, count, sets, offsetCount, offsets);
+    });
+    return failures(name, real);
 }
 
 PFN_vkVoidFunction lies(std::string_view name, PFN_vkVoidFunction real) {
@@ -145,7 +180,7 @@ PFN_vkVoidFunction lies(std::string_view name, PFN_vkVoidFunction real) {
                 }
                 return result;
             });
-    return failures(name, real);
+    return watched(name, real);
 }
 
 PFN_vkVoidFunction replaced(std::string_view name, PFN_vkVoidFunction real) {

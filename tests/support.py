@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ["VKMINI_BUILD"])
+ALWAYS = 10**9
 VKCONST = BUILD / "vkconst"
 NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
 
@@ -25,6 +26,12 @@ def environment(changes):
     """This process's environment with `changes`; None removes a variable."""
     merged = {**os.environ, **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def fault(name, first=1, last=ALWAYS, result=0):
+    """The environment that makes faults.cpp strike."""
+    library = BUILD / "tests" / "libfaults.so"
+    return {"LD_PRELOAD": library, "VKMINI_FAULT": f"{name} {first} {last} {result}"}
 
 
 class Case(unittest.TestCase):

@@ -9,19 +9,13 @@ import subprocess
 from pathlib import Path
 
 from display import Display
-from support import BUILD, ChapterCase, environment, words
+from support import ALWAYS, BUILD, ChapterCase, environment, fault, words
 from vkcheck import read_ppm
 
 TIMEOUT, SUBOPTIMAL = 2, 1000001003
 NO_HOST_MEMORY, NO_DEVICE_MEMORY, INITIALIZATION_FAILED, DEVICE_LOST = -1, -2, -3, -4
 SURFACE_LOST, OUT_OF_DATE = -1000000000, -1000001004
-ALWAYS = 10**9
 LAVAPIPE = "--validate --device llvmpipe"
-
-
-def fault(name, first=1, last=ALWAYS, result=0):
-    library = BUILD / "tests" / "libfaults.so"
-    return {"LD_PRELOAD": library, "VKMINI_FAULT": f"{name} {first} {last} {result}"}
 
 
 class FaultCase(ChapterCase):

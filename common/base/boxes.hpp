@@ -7,7 +7,6 @@
 namespace vkmini {
 
 inline constexpr int kGlyphAdvance = 6;
-inline constexpr int kGlyphHeight = 7;
 
 struct Box {
     int x = 0;

@@ -31,7 +31,8 @@ Program::Program(const Vk& vk, std::vector<Shader> shaders,
     const std::vector<ConstantBits> values = resolve(largest);
     for (std::size_t i = 0; i < values.size(); ++i) {
         const Shader& shader = data_->shaders[i];
-        const std::optional<Block> block = shader.entryWith(values[i]).pushBlock;
+        const std::optional<Block> block =
+            (values[i].empty() ? shader.entry() : shader.entryWith(values[i])).pushBlock;
         if (!block || block->size == 0) continue;
         if (const std::uint32_t limit = vk.properties.limits.maxPushConstantsSize;
             block->rangeEnd() > limit) {

@@ -37,7 +37,7 @@ private:
 struct Notes {
     std::string name;
     std::optional<std::uint32_t> specId, builtIn, offset, arrayStride, matrixStride;
-    std::uint32_t location = 0, set = 0, binding = 0;
+    std::uint32_t location = 0, component = 0, set = 0, binding = 0;
     bool rowMajor = false;
 };
 
@@ -75,6 +75,7 @@ private:
         case spv::DecorationMatrixStride: notes.matrixStride = op[at + 1]; break;
         case spv::DecorationRowMajor: notes.rowMajor = true; break;
         case spv::DecorationLocation: notes.location = op[at + 1]; break;
+        case spv::DecorationComponent: notes.component = op[at + 1]; break;
         case spv::DecorationDescriptorSet: notes.set = op[at + 1]; break;
         case spv::DecorationBinding: notes.binding = op[at + 1]; break;
         default: break;

@@ -96,7 +96,7 @@ private:
         if (host.offset != shader.offset) {
             throw Error(
                 "{} is at byte {} in C++ and at byte {} in the shader; {} {} bytes of padding "
-                "before it",
+                "before it, or reorder the members",
                 path, host.offset, shader.offset, host.offset < shader.offset ? "put" : "remove",
                 std::max(host.offset, shader.offset) - std::min(host.offset, shader.offset));
         }

@@ -46,6 +46,7 @@ struct Block {
     std::uint32_t offset = 0; ///< of the lowest member
     std::uint32_t size = 0;   ///< from there to the highest member's end, not rounded
     std::vector<Member> members;
+    std::string problem; ///< set if even the constants' defaults make its members overlap
 
     /// Rounded outwards to multiples of 4, as a VkPushConstantRange must be.
     std::uint32_t rangeOffset() const { return offset / 4 * 4; }

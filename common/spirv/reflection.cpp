@@ -82,11 +82,15 @@ private:
     }
 
     void readVariable(const Instruction& op) {
-        if (op[2] == spv::StorageClassFunction) return;
         const Type& pointer = types_.typeOf(op[0]);
         if (!pointer.is(spv::OpTypePointer))
             throw Error("damaged SPIR-V: variable {} has no pointer type", op[1]);
         Global global{op[2], &types_.typeOf(pointer.op[2])};
+        if (global.storage == spv::StorageClassFunction ||
+            global.storage == spv::StorageClassPrivate) {
+            largestLocalBytes_ = std::max(largestLocalBytes_, global.type->packedBytes);
+            return;
+        }
         if (global.storage == spv::StorageClassPushConstant && firstPushBlock_ == nullptr)
             firstPushBlock_ = global.type;
         if (global.storage == spv::StorageClassWorkgroup)
@@ -97,7 +101,7 @@ private:
         if (kind && !notes.builtIn && !annotations_.ofMember(global.type->id, 0).builtIn) {
             global.variable = result_.variables.size();
             result_.variables.push_back(
-                {*kind, notes.name, "", notes.location, notes.set, notes.binding});
+                {*kind, notes.name, "", notes.location, notes.component, notes.set, notes.binding});
             types_.describe(*global.type, result_.variables.back());
         }
         globals_.define(op[1], global);
@@ -189,6 +193,7 @@ private:
         const bool alone = entryPoints_.size() == 1;
         EntryPoint entry;
         entry.name = op.text(2);
+        entry.largestLocalBytes = largestLocalBytes_;
         entry.stage = stageOfExecutionModel(op[0]);
         if (entry.stage == Stage::Compute || entry.stage == Stage::Task ||
             entry.stage == Stage::Mesh) {
@@ -202,9 +207,7 @@ private:
                 pushBlock = global->type;
             if (global->storage == spv::StorageClassWorkgroup)
                 entry.sharedBytes += global->type->packedBytes;
-            const bool inOrOut = global->storage == spv::StorageClassInput ||
-                                 global->storage == spv::StorageClassOutput;
-            if (inOrOut && global->variable) entry.variables.push_back(*global->variable);
+            if (global->variable) entry.variables.push_back(*global->variable);
         }
         if (alone) entry.sharedBytes = allSharedBytes_;
         if (alone && pushBlock == nullptr) pushBlock = firstPushBlock_;
@@ -224,6 +227,7 @@ private:
     std::optional<std::uint32_t> workgroupSizeBuiltIn_;
     const Type* firstPushBlock_ = nullptr;
     std::uint64_t allSharedBytes_ = 0;
+    std::uint64_t largestLocalBytes_ = 0;
     std::uint32_t function_ = 0;
     Reflection result_;
 };

@@ -39,6 +39,7 @@ struct Variable {
     std::string name;
     std::string typeName;
     std::uint32_t location = 0;
+    std::uint32_t component = 0;
     std::uint32_t set = 0;
     std::uint32_t binding = 0;
     std::uint32_t imageFormat = 0; ///< a SPIR-V Image Format
@@ -49,8 +50,10 @@ struct EntryPoint {
     Stage stage = Stage::Unknown;
     std::optional<Workgroup> workgroup;
     std::optional<Block> pushBlock;
-    std::vector<std::size_t> variables; ///< its inputs and outputs, in Reflection::variables
-    std::uint64_t sharedBytes = 0;      ///< the least that its shared variables can take
+    /// In Reflection::variables: its inputs and outputs, and from SPIR-V 1.4 its descriptors.
+    std::vector<std::size_t> variables;
+    std::uint64_t sharedBytes = 0;       ///< the least that its shared variables can take
+    std::uint64_t largestLocalBytes = 0; ///< the same for the module's largest private variable
 };
 
 struct Reflection {
@@ -58,8 +61,8 @@ struct Reflection {
     std::vector<EntryPoint> entryPoints;
     std::vector<Variable> variables;
     std::vector<std::uint32_t> capabilities;
-    /// Set if even the defaults make members overlap. glslang causes that: it leaves room for one
-    /// element when an array's length is an expression such as 2 * N.
+    /// Set if the defaults empty an array or make members overlap, anywhere. glslang can cause the
+    /// second: it leaves room for one element when a length is an expression such as 2 * N.
     std::string layoutProblem;
 };
 

@@ -88,26 +88,29 @@ void TypeTable::readArray(Type& type) {
     type.element = &element;
     type.depth = element.depth + 1;
     type.specializable = element.specializable;
+    type.problem = element.problem;
 
     const std::uint32_t stride = annotations_.of(type.id).arrayStride.value_or(UINT32_MAX);
-    if (problem_.empty() && element.specializable && extentOf(element, {}) > stride) {
-        problem_ = fmt::format(
-            "the elements of an array would overlap: they grow to {} bytes, and their stride "
-            "stays {}",
-            extentOf(element, {}), stride);
+    if (type.problem == nullptr && element.specializable && extentOf(element, {}) > stride) {
+        noteProblem(
+            type,
+            fmt::format(
+                "the elements of an array would overlap: they grow to {} bytes, and their stride "
+                "stays {}",
+                extentOf(element, {}), stride));
     }
     const Value* length = type.is(spv::OpTypeArray) ? constants_.valueOf(type.op[2]) : nullptr;
     if (length == nullptr) {
-        if (problem_.empty() && type.is(spv::OpTypeArray) && constants_.dividedByZero())
-            problem_ = "an array's length would divide by zero";
+        if (type.problem == nullptr && type.is(spv::OpTypeArray) && constants_.dividedByZero())
+            noteProblem(type, "an array's length would divide by zero");
         return;
     }
     const bool negative =
         length->type.kind == Scalar::Kind::Int && signExtend(length->bits, length->type.bits) < 0;
     if (negative || length->bits == 0 || length->bits > UINT32_MAX) {
-        if (problem_.empty())
-            problem_ = fmt::format("an array would have {} elements",
-                                   numberText(length->type, length->bits));
+        if (type.problem == nullptr)
+            noteProblem(type, fmt::format("an array would have {} elements",
+                                          numberText(length->type, length->bits)));
         return;
     }
     type.length = static_cast<std::uint32_t>(length->bits);
@@ -123,6 +126,7 @@ void TypeTable::readStruct(Type& type) {
             byOffset.emplace_back(*offset, type.members.size());
         }
         type.members.push_back(&member);
+        if (type.problem == nullptr) type.problem = member.problem;
         type.depth = std::max(type.depth, member.depth + 1);
         type.packedBytes = capped(type.packedBytes + member.packedBytes);
         type.specializable = type.specializable || member.specializable;
@@ -133,14 +137,17 @@ void TypeTable::readStruct(Type& type) {
         const Notes& notes = annotations_.ofMember(type.id, index);
         const std::uint64_t end = capped(offset + extentOf(*type.members[index], notes));
         type.structExtent = std::max(type.structExtent, end);
-        if (problem_.empty() && type.members[index]->specializable && i + 1 < byOffset.size() &&
-            end > byOffset[i + 1].first) {
+        if (type.problem == nullptr && type.members[index]->specializable &&
+            i + 1 < byOffset.size() && end > byOffset[i + 1].first) {
             const auto [nextOffset, next] = byOffset[i + 1];
-            problem_ = fmt::format(
-                "'{}' would end at byte {} and overlap '{}' at byte {}, since offsets are fixed "
-                "when the GLSL is compiled; put the array last, or give it a fixed length",
-                nameOrIndex(notes, index), end,
-                nameOrIndex(annotations_.ofMember(type.id, next), next), nextOffset);
+            noteProblem(
+                type,
+                fmt::format(
+                    "'{}' would end at byte {} and overlap '{}' at byte {}, since offsets are "
+                    "fixed "
+                    "when the GLSL is compiled; put the array last, or give it a fixed length",
+                    nameOrIndex(notes, index), end,
+                    nameOrIndex(annotations_.ofMember(type.id, next), next), nextOffset));
         }
     }
 }
@@ -216,7 +223,7 @@ std::vector<Member> TypeTable::membersOf(const Type& type) {
     }
     std::uint64_t end = 0;
     for (const std::size_t i : inOffsetOrder(members)) {
-        if (members[i].offset < end && problem_.empty())
+        if (members[i].offset < end && type.problem == nullptr)
             throw Error("damaged SPIR-V: the push member '{}' overlaps another",
                         labelOf(members[i], i));
         end = members[i].offset + extentOf(*type.members[i], annotations_.ofMember(type.id, i));
@@ -226,7 +233,8 @@ std::vector<Member> TypeTable::membersOf(const Type& type) {
 
 Block TypeTable::blockOf(const Type& type) {
     if (!type.is(spv::OpTypeStruct)) throw Error("damaged SPIR-V: a push block is not a struct");
-    Block block{annotations_.of(type.id).name, 0, 0, membersOf(type)};
+    Block block{annotations_.of(type.id).name, 0, 0, membersOf(type),
+                type.problem != nullptr ? *type.problem : ""};
     if (block.members.empty()) return block;
     block.offset = std::ranges::min_element(block.members, {}, &Member::offset)->offset;
     for (const Member& member : block.members)

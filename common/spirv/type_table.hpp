@@ -19,6 +19,8 @@ struct Type {
     std::uint64_t packedBytes = 0;  ///< with no padding at all
     bool specializable = false;     ///< whether its size follows from a specialization constant
 
+    const std::string* problem = nullptr; ///< how the constants break it or a part of it
+
     bool is(spv::Op opcode) const { return op.opcode == static_cast<std::uint32_t>(opcode); }
 };
 
@@ -34,13 +36,16 @@ public:
     const Type& typeOf(std::uint32_t id) const;
 
     /// The first way in which the constants break an array or a struct; empty if none.
-    const std::string& problem() const { return problem_; }
+    std::string problem() const { return problems_.empty() ? "" : problems_.front(); }
 
     Block blockOf(const Type& type);
     /// Fills in kind and type name, as far as they follow from the type.
     void describe(const Type& type, Variable& variable) const;
 
 private:
+    void noteProblem(Type& type, std::string problem) {
+        type.problem = &problems_.emplace_back(std::move(problem));
+    }
     void readArray(Type& type);
     void readStruct(Type& type);
     std::uint64_t extentOf(const Type& type, const Notes& member) const;
@@ -51,7 +56,7 @@ private:
     const Evaluator& constants_;
     IdMap<Type> types_;
     Type unknown_;
-    std::string problem_;
+    std::deque<std::string> problems_;
     std::size_t membersMade_ = 0;
 };
 

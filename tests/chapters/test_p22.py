@@ -1,6 +1,7 @@
 import re
 
-from support import ChapterCase
+from display import Display
+from support import ChapterCase, fault
 
 
 class LargeBlock(ChapterCase):
@@ -16,3 +17,8 @@ class LargeBlock(ChapterCase):
             self.assertEqual(self.pixels("--frames 5 --large-block push"), automatic)
         else:
             self.assertIn("use --large-block ubo", self.render("--large-block push", status=1))
+
+    def test_frames_in_flight_use_different_slices(self):
+        flags = "--validate --device llvmpipe --large-block ubo --frames 2"
+        output = self.run_program(self.app, flags, env=Display(self).env | fault("trace"))
+        self.assertEqual(len(set(re.findall(r"^offset (\d+)", output, re.MULTILINE))), 4)

@@ -3,7 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from support import ChapterCase
+from support import ChapterCase, fault
 
 SMALL = "--variants 4 --size 64x32"
 
@@ -58,3 +58,10 @@ class CacheFile(ChapterCase):
         self.assertFalse([status for status in statuses if status.startswith("rejected")])
         self.only_file()
         self.assertRegex(self.run_once()[0], "^loaded")
+
+    def test_pipelines_go_through_the_cache_and_a_newer_file_is_merged(self):
+        self.run_once("saved-meanwhile")
+        output = self.render(SMALL, "--cache-dir cache", env=fault("trace"))
+        self.assertIn("cache: absent", output)
+        self.assertEqual(output.count("pipeline with a cache"), 4)
+        self.assertIn("caches merged", output)

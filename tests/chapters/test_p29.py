@@ -3,7 +3,7 @@ import re
 import shutil
 
 from display import Display
-from support import ROOT, VKCONST, ChapterCase
+from support import ROOT, VKCONST, ChapterCase, fault
 
 SMALL = "--variants 20 --size 140x60 --cache-dir cache"
 STRATEGIES = ["block", "ubershader", "background", "warm"]
@@ -30,6 +30,17 @@ class Strategies(ChapterCase):
                 self.assertIn(report[f"{name}_frame_ms"], later)
             self.assertEqual(report["pipelines"], pipelines, strategy)
             self.assertEqual(report["on_ubershader"], 20 if strategy == "ubershader" else 0)
+
+    def test_background_never_waits_for_a_compile(self):
+        # No worker's compile returns until all five frames, and the picture, have been submitted.
+        flags = "--strategy background --frames 5 --report r.json"
+        self.render(SMALL, flags, env=fault("stuck-workers", result=6), timeout=60)
+        self.check("--variants 20")
+        self.assertEqual(json.loads((self.folder / "r.json").read_text())["on_ubershader"], 20)
+
+    def test_the_library_builds_through_its_cache(self):
+        output = self.render(SMALL, "--strategy block", env=fault("trace"))
+        self.assertEqual(output.count("pipeline with a cache"), 21)
 
     def recorded(self):
         return int(re.search(r"built (\d+) recorded", self.render(SMALL, "--strategy warm"))[1])

@@ -73,7 +73,7 @@ class Reflect(VkconstCase):
         source = (SHADERS / "derived_sizes.comp").read_text().replace("offset = 20", "offset = 4")
         shader = self.write("overlap.comp", source)
         self.assertIn("'taps' would end at byte 20", self.reflect(shader)["layout_problem"])
-        self.assertIn("warning: 'taps'", self.vkconst("reflect", shader))
+        self.assertIn("with the defaults, 'taps'", self.vkconst("reflect", shader))
         self.assertIn("no struct can match", self.vkconst("header", shader, status=1))
 
     def test_modules_in_the_styles_of_dxc_and_slang(self):

@@ -21,6 +21,11 @@ layout(push_constant) uniform P {
 };"""
 
 
+REFERENCE = """#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) readonly buffer B { vec4 c; };
+layout(push_constant) uniform P { B b; };"""
+
+
 class RenderCase(VkconstCase):
     def fragment(self, declarations, color):
         return self.write("s.frag", f"{HEAD}{declarations}\nvoid main() {{ pixel = {color}; }}")
@@ -132,6 +137,33 @@ class Inputs(RenderCase):
             self.assertEqual((tuple(picture.at(12, 6)), picture.at(0, 6)), ((12, 6, 13), bytes(3)))
         self.assertIn("workgroup would be", self.render(shader, "--spec 0=100000", status=1))
 
+    def test_an_array_that_is_empty_only_by_default(self):
+        shader = self.write(
+            "s.comp",
+            """#version 460
+            layout(local_size_x_id = 0) in;
+            layout(push_constant) uniform P { float level; };
+            layout(rgba8, binding = 0) uniform image2D picture;
+            shared float cells[gl_WorkGroupSize.x / 2];
+            void main() { imageStore(picture, ivec2(gl_GlobalInvocationID), vec4(level)); }""",
+        )
+        self.assertEqual(self.render(shader, "--spec 0=4 --push level=1").at(3, 0), b"\xff" * 3)
+        self.assertIn("would have 0 elements", self.render(shader, status=1))
+        self.assertIn("float level;", self.vkconst("header", shader))
+
+    def test_an_entry_point_needs_only_its_own_bindings(self):
+        self.fragment("", "vec4(1)")
+        self.run_program("glslc --target-env=vulkan1.3 s.frag -o a.spv")
+        self.fragment("layout(binding = 0) uniform U { vec4 color; };", "color")
+        self.run_program("glslc --target-env=vulkan1.3 s.frag -o b.spv")
+        other = (self.folder / "b.spv").read_bytes().replace(b"main", b"more")
+        self.run_program(
+            "spirv-link --target-env vulkan1.3 a.spv", self.write("b.spv", other), "-o both.spv"
+        )
+        self.assertIn("main, more", self.render("both.spv", status=1))
+        self.assertEqual(self.render("both.spv --entry main").at(0, 0), b"\xff" * 3)
+        self.assertIn("'U'", self.render("both.spv --entry more", status=1))
+
     def test_an_output_of_three_channels_is_opaque(self):
         self.write("s.frag", HEAD.replace("vec4", "vec3") + "void main() { pixel = vec3(1); }")
         self.vkconst("render s.frag --validate --size 1x1 --headless out.png")
@@ -142,10 +174,16 @@ class Inputs(RenderCase):
             "layout(location = 1) in vec3 normal;": "'normal' (vec3 at location 1)",
             "layout(binding = 2) uniform Camera { vec4 eye; };": "'Camera' (block at set 0, binding 2)",
             "layout(binding = 0) uniform samplerCube sky;": "'sky'",
+            "layout(location = 0, component = 2) in vec2 more;": "'more' at component 2",
+            "float cells[1000000];": "past the limit of 65536",
+            "#extension GL_ARB_shader_clock : require\nuint now = clock2x32ARB().x;": "shader_clock",
             "layout(binding = 0, rgba8) uniform image2D scratch;": "'scratch'",
             "layout(push_constant) uniform P { vec4 huge[500000]; };": "in a uniform buffer",
         }.items():
             self.assertIn(cause, self.render(self.fragment(declared, "vec4(1)"), status=1))
+        self.assertIn(
+            "'b': it is a buffer reference", self.render(self.fragment(REFERENCE, "b.c"), status=1)
+        )
         self.assertIn("a vertex shader", self.render(SHADERS / "per_stage_range.vert", status=1))
         self.assertIn("no image2D", self.render(SHADERS / "nested.comp", status=1))
 

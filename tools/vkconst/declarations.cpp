@@ -169,6 +169,7 @@ private:
     }
 
     void writePush(const std::string& name, const vkmini::Block& block) {
+        if (!block.problem.empty()) throw vkmini::Error("no struct can match: {}", block.problem);
         Body body{name, block.rangeOffset(), block.rangeOffset()};
         for (const char* taken : {"kOffset", "kSize"}) body.fields.declare(taken, {});
         addMembers(body, block.members, block.rangeEnd());
@@ -206,8 +207,6 @@ private:
 } // namespace
 
 std::string declarationsFor(const vkmini::Reflection& module) {
-    if (!module.layoutProblem.empty())
-        throw vkmini::Error("no struct can match: {}", module.layoutProblem);
     return HeaderWriter().write(module);
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 using namespace vkmini;
 
+// Vulkan sets no limit, but a driver can take minutes over a huge local array.
+constexpr std::uint64_t kMaxLocalBytes = 65536;
 constexpr Color kOpaqueBlack{0, 0, 0, 1};
 
 /// The float formats that every device can store to.
@@ -54,7 +56,7 @@ Preview::Bindings Preview::bindVariables(const Vk& vk, const RenderOptions& opti
                                          const Textures& textures) {
     Bindings bindings;
     const std::vector<Variable>& variables = subject.module.reflection.variables;
-    for (std::size_t i = 0; i < variables.size(); ++i) {
+    for (const std::size_t i : subject.descriptors) {
         const Variable& variable = variables[i];
         if (variable.set >= vk.properties.limits.maxBoundDescriptorSets) {
             throw Error("cannot supply '{}' at set {}: {} has {} sets", printable(variable.name),
@@ -113,6 +115,11 @@ Preview::Preview(const Vk& vk, RenderOptions options, vk::Extent2D size, const S
     const EntryPoint entry =
         specializeEntry(module.name, module.spirv, module.reflection, subject.entryIndex,
                         resolveConstants(std::array{&module.reflection}, constants)[0]);
+    if (entry.largestLocalBytes > kMaxLocalBytes) {
+        throw Error(
+            "{} would have a variable of {} bytes, past the limit of {}; make its array shorter",
+            module.name, entry.largestLocalBytes, kMaxLocalBytes);
+    }
     workgroup_ = entry.workgroup.value_or(Workgroup{}).size;
 
     Bindings bindings = bindVariables(vk, options, size, subject, textures);

@@ -141,7 +141,8 @@ void printTable(const Reflection& module) {
                    numberText(constant.type, constant.defaultBits));
     }
     for (const EntryPoint& entry : module.entryPoints) printEntryPoint(entry);
-    if (!module.layoutProblem.empty()) fmt::print("warning: {}\n", module.layoutProblem);
+    if (!module.layoutProblem.empty())
+        fmt::print("warning: with the defaults, {}\n", module.layoutProblem);
 }
 
 } // namespace

@@ -84,7 +84,9 @@ int renderCommand(const Arguments& arguments) {
         try {
             shown = std::make_unique<Shown>(app, flags.load({}), size);
             fmt::print(stderr, "reloaded\n");
-        } catch (const vkmini::Error& error) {
+        } catch (const vk::DeviceLostError&) {
+            throw;
+        } catch (const std::runtime_error& error) { // ours, or the driver's
             fmt::print(stderr, "error: {}\nkeeping the last good picture\n", error.what());
         }
     };

@@ -11,6 +11,16 @@ namespace {
 
 using vkmini::Instruction;
 
+// Those that Vulkan 1.3 has without a device extension.
+constexpr std::string_view kCoreExtensions =
+    " SPV_KHR_8bit_storage SPV_KHR_16bit_storage SPV_KHR_device_group SPV_KHR_float_controls"
+    " SPV_KHR_integer_dot_product SPV_KHR_multiview SPV_KHR_non_semantic_info"
+    " SPV_KHR_physical_storage_buffer SPV_KHR_shader_draw_parameters"
+    " SPV_KHR_storage_buffer_storage_class SPV_KHR_subgroup_uniform_control_flow"
+    " SPV_KHR_terminate_invocation SPV_KHR_variable_pointers SPV_KHR_vulkan_memory_model"
+    " SPV_EXT_demote_to_helper_invocation SPV_EXT_descriptor_indexing"
+    " SPV_EXT_shader_viewport_index_layer ";
+
 /// The place of an instruction's operand in the module that it was read from.
 std::size_t wordOf(const vkmini::Spirv& spirv, const Instruction& op, std::size_t operand) {
     return op.from(operand, 1).data() - spirv.data();
@@ -23,6 +33,12 @@ void validateForDriver(Module& module) {
     vkmini::forEachInstruction(module.spirv, [&](const Instruction& op) {
         if (op.opcode == spv::OpSource)
             module.spirv[wordOf(module.spirv, op, 0)] = spv::SourceLanguageUnknown;
+    });
+    vkmini::forEachInstruction(module.spirv, [&](const Instruction& op) {
+        if (op.opcode != spv::OpExtension || kCoreExtensions.contains(' ' + op.text(0) + ' '))
+            return;
+        throw vkmini::Error("{} needs {}, and only core Vulkan 1.3 can be supplied", module.name,
+                            vkmini::printable(op.text(0)));
     });
     std::string complaint;
     spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);

@@ -5,7 +5,8 @@
 
 namespace vkconst {
 
-/// A driver may crash on an invalid module, so this throws for one.
+/// A driver may crash on an invalid module, so this throws for one, and for one that needs an
+/// extension.
 void validateForDriver(Module& module);
 
 /// The same module, with its push block as a uniform block at set 0 and this binding.

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "rewrite.hpp"
 
+#include <numeric>
 #include <set>
 
 namespace vkconst {
@@ -12,6 +13,32 @@ namespace {
 using vkmini::Error;
 using vkmini::printable;
 using vkmini::Variable;
+
+std::vector<std::size_t> descriptorsOf(const Subject& subject) {
+    constexpr std::uint32_t kFirstVersionThatListsThem = 0x10400;
+    const std::vector<Variable>& variables = subject.module.reflection.variables;
+    std::vector<std::size_t> indices = subject.entry().variables;
+    if (subject.module.spirv[1] < kFirstVersionThatListsThem) {
+        indices.resize(variables.size());
+        std::iota(indices.begin(), indices.end(), 0);
+    }
+    std::erase_if(indices, [&](std::size_t i) {
+        return variables[i].kind == Variable::Kind::Input ||
+               variables[i].kind == Variable::Kind::Output;
+    });
+    return indices;
+}
+
+void requireNoReferences(const std::vector<vkmini::Member>& members) {
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        if (members[i].kind == vkmini::Member::Kind::Reference) {
+            throw Error("cannot supply the push member '{}': it is a buffer reference, and there "
+                        "is no buffer",
+                        labelOf(members[i], i));
+        }
+        requireNoReferences(members[i].members);
+    }
+}
 
 void requireSuppliableStage(const Subject& subject) {
     const vkmini::EntryPoint& entry = subject.entry();
@@ -22,6 +49,10 @@ void requireSuppliableStage(const Subject& subject) {
     bool hasColor = false;
     for (const std::size_t index : entry.variables) {
         const Variable& variable = subject.module.reflection.variables[index];
+        if (variable.component != 0) {
+            throw Error("cannot supply '{}' at component {}; give it a location of its own",
+                        printable(variable.name), variable.component);
+        }
         if (variable.kind == Variable::Kind::Input &&
             (variable.location != 0 || variable.typeName != "vec2")) {
             throw Error("cannot supply the input '{}' ({} at location {}); the only input is a "
@@ -41,10 +72,9 @@ void requireSuppliableBindings(const Subject& subject) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> taken;
     int images = 0;
     const std::vector<Variable>& variables = subject.module.reflection.variables;
-    for (std::size_t i = 0; i < variables.size(); ++i) {
+    for (const std::size_t i : subject.descriptors) {
         const Variable& variable = variables[i];
-        if (variable.kind == Variable::Kind::Input || variable.kind == Variable::Kind::Output)
-            continue;
+
         const auto cannot = [&](const std::string& why) {
             return Error("cannot supply '{}' ({} at set {}, binding {}); {}",
                          printable(variable.name), variable.typeName, variable.set,
@@ -68,7 +98,7 @@ void requireSuppliableBindings(const Subject& subject) {
 void loadTexture(Subject& subject, const Assignment& texture) {
     std::vector<std::string> names;
     const std::vector<Variable>& variables = subject.module.reflection.variables;
-    for (std::size_t i = 0; i < variables.size(); ++i) {
+    for (const std::size_t i : subject.descriptors) {
         if (variables[i].kind != Variable::Kind::Texture) continue;
         if (texture.name == variables[i].name ||
             (texture.name == std::to_string(variables[i].binding) &&
@@ -108,11 +138,11 @@ Subject SubjectFlags::load(const vkmini::Path& output) {
     subject.module = input_.load(file_);
     try {
         subject.entryIndex = chooseEntryPoint(subject.module.reflection, entry_);
+        subject.descriptors = descriptorsOf(subject);
         requireSuppliableStage(subject);
         for (const Assignment& texture : textures) loadTexture(subject, texture);
         requireSuppliableBindings(subject);
-        if (!subject.module.reflection.layoutProblem.empty())
-            throw Error("{}", subject.module.reflection.layoutProblem);
+        if (const auto& block = subject.entry().pushBlock) requireNoReferences(block->members);
     } catch (const Error& error) {
         throw Error("{}: {}", file_, error.what());
     }

@@ -11,6 +11,7 @@ namespace vkconst {
 struct Subject {
     Module module;
     std::size_t entryIndex = 0;
+    std::vector<std::size_t> descriptors; ///< the entry point's, in the reflection's variables
     std::vector<Assignment> constants;
     std::vector<Assignment> push;
     std::map<std::size_t, vkmini::Image> textures; ///< by index in the reflection's variables

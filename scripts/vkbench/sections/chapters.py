@@ -43,7 +43,7 @@ def measure_stutter(bench: Runner) -> Section:
         "512x256). A frame's time runs from the end of one to the end of the next, GPU included, "
         "with no display to wait for. From the second frame on, eight new materials arrive in "
         "each. The first frame includes all pipeline work before it; steady is the median of the "
-        "last quarter. Warm finds the list and cache that a block run left.",
+        "last quarter. The warm-up is one block run, which leaves the list and cache for warm.",
     )
     variants = 8 if bench.quick else 256
     size, frames = ("512x256", 100) if bench.on_cpu else ("1920x1080", 2000)

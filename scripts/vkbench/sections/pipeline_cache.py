@@ -77,9 +77,7 @@ def measure_cache(bench: Runner) -> Section:
 
     ms = {name: section.add(name, "ms", [b.milliseconds for b in builds[name]]) for name in builds}
     section.ratio("Gain from all cores, cold", ms["Cold, 1 thread"], ms["Cold, all cores"])
-    section.ratio(
-        "Gain from the cache, over cold on 1 thread", ms["Cold, 1 thread"], ms["Warm, all cores"]
-    )
+    section.ratio("Gain from the cache, on 1 thread", ms["Cold, 1 thread"], ms["Warm, 1 thread"])
     section.add("Hits when warm", "", [build.hits for build in builds["Warm, all cores"]])
     for prefix, variants, rival in (
         ("", few, "Warm, all cores"),
