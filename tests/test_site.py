@@ -15,7 +15,7 @@ from support import ROOT, Case
 
 def python_with_mkdocs():
     for python in (sys.executable, "/usr/bin/python3"):
-        probe = [python, "-c", "import material, mkdocs"]
+        probe = [python, "-c", "import mkdocs.utils; mkdocs.utils.get_theme_dir('material')"]
         if os.path.exists(python) and not subprocess.run(probe, capture_output=True).returncode:
             return Path(python)
     return None

@@ -9,11 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure as Canvas
 
-from .results import Results, Section
+from .results import Figure, Results, Section
+
+
+def _times(section: Section) -> dict[str, Figure]:
+    """Start-up times are left out where they would dwarf the times of drawing."""
+    return {k: f for k, f in section.figures.items() if f.unit == "ms" and "Start-up" not in k}
 
 
 def _bars(axes: Axes, section: Section) -> None:
-    times = {label: f for label, f in section.figures.items() if f.unit == "ms"}
+    times = _times(section)
     values = [figure.value for figure in times.values()]
     spread = [[f.value - f.low for f in times.values()], [f.high - f.value for f in times.values()]]
     if max(values) > 30 * min(values):  # a bar's length means nothing on a logarithmic axis
@@ -56,7 +61,7 @@ def _frame_times(axes: Axes, section: Section) -> None:
 
 def plot(results: Results, name: str, path: Path) -> None:
     section = results.sections[name]
-    rows = sum(figure.unit == "ms" for figure in section.figures.values())
+    rows = len(_times(section))
     draw = {"workgroups": _heat_map, "stutter": _frame_times}.get(name, _bars)
     canvas = Canvas(figsize=(8, 1.4 + 0.28 * rows if draw is _bars else 4), layout="constrained")
     draw(canvas.subplots(), section)
