@@ -62,8 +62,11 @@ class Site(Case):
         browser.open(chapters[0])
         self.assertIn("layout", every(".highlight .k", "textContent"))  # GLSL
         self.assertIn("constexpr", every(".highlight .k", "textContent"))
+        browser.value("document.querySelector('.highlight').scrollIntoView()")  # they come lazily
         wait_for("the copy buttons", lambda: every("[data-clipboard-target]", "title"))
-        self.assertEqual(len(every("input[data-md-color-scheme]", "id")), 2)
+        for scheme in ("slate", "default"):
+            every(f"input[data-md-color-scheme={scheme}]", "click()")
+            self.assertEqual(every("body", "dataset.mdColorScheme"), [scheme])
 
         browser.open(home + "?q=ubershader")
         wait_for(
