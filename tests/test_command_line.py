@@ -114,7 +114,8 @@ class PlantedMistakes(ChapterCase):
         self.assertFalse(self.picture.exists())
 
     def test_a_leak_at_teardown_fails_the_run(self):
-        output = self.run_program(self.program, "--headless --validate --mistake leak", status=1)
+        flags, env = "--headless --validate --mistake leak", {"LSAN_OPTIONS": "detect_leaks=0"}
+        output = self.run_program(self.program, flags, status=1, env=env)
         self.assertIn("vkDestroyDevice", output)
 
     def test_a_glsl_error_names_the_line_of_the_cpp_file(self):

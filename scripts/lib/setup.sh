@@ -70,6 +70,9 @@ install() {
     elif [[ $stack == current ]] || have micromamba || have conda; then
         use_current_stack
         export VK_ADD_DRIVER_FILES=$lavapipe
+        if [[ " $* " == *" test "* ]]; then
+            echo "Some tests also need, from your distribution: $(packages_of test | tr '\n' ' ')" >&2
+        fi
     else
         echo "There is no apt, micromamba or conda here, so nothing is installed for you." >&2
         echo "Needed, by their Debian names: $(packages_of "$@" | tr '\n' ' ')" >&2
