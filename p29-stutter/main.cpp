@@ -137,24 +137,23 @@ void addToList(const vkmini::Path& file, std::set<int> materials) {
     }
 }
 
+constexpr int kGraphHeight = 64;
+
 /// One bar for each recent frame: a pixel for each millisecond, and red past two refreshes at 60
 /// Hz.
 void drawGraph(const vkmini::Frame& frame, std::span<const double> frameMs) {
-    constexpr int kHeight = 64;
     const int bottom = static_cast<int>(frame.extent.height);
-    frame.fill({{0, bottom - kHeight, static_cast<int>(frame.extent.width), kHeight}},
-               vkmini::kBackground);
     std::array<std::vector<vkmini::Box>, 2> bars;
     int x = 0;
     for (const double ms :
          frameMs.last(std::min<std::size_t>(frameMs.size(), frame.extent.width / 2))) {
-        const int height = static_cast<int>(std::clamp<double>(ms, 1, kHeight));
+        const int height = static_cast<int>(std::clamp<double>(ms, 1, kGraphHeight));
         bars[ms > 33 ? 1 : 0].push_back({std::exchange(x, x + 2), bottom - height, 2, height});
     }
     frame.fill(bars[0], {0.3F, 0.8F, 0.4F, 1});
     frame.fill(bars[1], {0.9F, 0.2F, 0.2F, 1});
     if (!frameMs.empty())
-        frame.label(fmt::format("{:.1f} ms", frameMs.back()), 4, bottom - kHeight + 4);
+        frame.label(fmt::format("{:.1f} ms", frameMs.back()), 4, bottom - kGraphHeight + 4);
 }
 
 void reportTimes(const vkmini::App& app, const std::vector<double>& frameMs,
@@ -223,15 +222,18 @@ void chapter(vkmini::App& app) {
             materials.assign(objects[arrived],
                              (wave * count + arrived + 1) % kMaterialCount * 1237 % kMaterialCount);
         }
+        const bool withGraph = !app.headless() && !noGraph && frame.extent.height > kGraphHeight;
+        vkmini::Frame above = frame;
+        if (withGraph) above.extent.height -= kGraphHeight;
         frame.beginRendering();
         for (int i = 0; i < count; ++i) {
             if (Materials::switchOver(objects[i])) settledAt = frames + 1;
-            if (!frame.drawInto(frame.tileOf(i, count))) continue;
+            if (!frame.drawInto(above.tileOf(i, count))) continue;
             objects[i].pipeline->bind(frame.cmd);
             push(frame.cmd, {objects[i].material});
             frame.cmd.draw(3, 1, 0, 0);
         }
-        if (!app.headless() && !noGraph) drawGraph(frame, frameMs);
+        if (withGraph) drawGraph(frame, frameMs);
         frame.cmd.endRendering();
     };
     const auto onKey = [&](vkmini::Key key) {
