@@ -77,9 +77,8 @@ class Window:
     def wait_for(self, what, probe):
         def while_running():
             if self.process.poll() is not None:
-                raise AssertionError(
-                    f"the program ended with {self.process.returncode}:\n{self.process.log.read_text()}"
-                )
+                log = self.process.log.read_text()
+                raise AssertionError(f"the program ended with {self.process.returncode}:\n{log}")
             return probe()
 
         return wait_for(what, while_running)

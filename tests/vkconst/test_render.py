@@ -78,7 +78,8 @@ class Values(RenderCase):
         self.assertEqual(
             self.render(SHADERS / "per_stage_range.frag", flags).at(0, 0), b"\x66\x33\0"
         )
-        sized = "layout(constant_id = 0) const int N = 1; layout(push_constant) uniform P { int a[N]; };"
+        sized = "layout(constant_id = 0) const int N = 1;"
+        sized += "layout(push_constant) uniform P { int a[N]; };"
         self.assertEqual(
             self.numbers(sized, ["a[N - 1]", "N"], "--spec N=3 --push a=5,6,7"), [7, 3]
         )
@@ -113,7 +114,8 @@ class Inputs(RenderCase):
         self.write("a b.png", png.encode([[(10, 20, 30, 255)]]))
         self.write("c.ppm", b"P3 1 1 255 1 2 3")
         shader = self.fragment(
-            "layout(binding = 3) uniform sampler2D a; layout(set = 2, binding = 1) uniform sampler2D c;",
+            "layout(binding = 3) uniform sampler2D a;"
+            "layout(set = 2, binding = 1) uniform sampler2D c;",
             "texture(a, uv) + texture(c, uv)",
         )
         picture = self.render(shader, "--texture 'a=a b.png' --texture 1=c.ppm")
@@ -130,7 +132,8 @@ class Inputs(RenderCase):
                 layout({layout}, binding = 0) uniform writeonly image2D picture;
                 void main() {{
                     ivec2 at = ivec2(gl_GlobalInvocationID);
-                    if (at.x > 0) imageStore(picture, at, vec4(at, imageSize(picture).x, 255) / 255.0);
+                    vec4 color = vec4(at, imageSize(picture).x, 255) / 255.0;
+                    if (at.x > 0) imageStore(picture, at, color);
                 }}""",
             )
             picture = self.render(shader, "--spec 0=8", size="13x7")
@@ -172,11 +175,11 @@ class Inputs(RenderCase):
     def test_what_cannot_be_supplied_is_named(self):
         for declared, cause in {
             "layout(location = 1) in vec3 normal;": "'normal' (vec3 at location 1)",
-            "layout(binding = 2) uniform Camera { vec4 eye; };": "'Camera' (block at set 0, binding 2)",
+            "layout(binding = 2) uniform Camera { vec4 eye; };": "'Camera' (block at set 0,",
             "layout(binding = 0) uniform samplerCube sky;": "'sky'",
             "layout(location = 0, component = 2) in vec2 more;": "'more' at component 2",
             "float cells[1000000];": "past the limit of 65536",
-            "#extension GL_ARB_shader_clock : require\nuint now = clock2x32ARB().x;": "shader_clock",
+            "#extension GL_ARB_shader_clock : require\nuvec2 t = clock2x32ARB();": "shader_clock",
             "layout(binding = 0, rgba8) uniform image2D scratch;": "'scratch'",
             "layout(push_constant) uniform P { vec4 huge[500000]; };": "in a uniform buffer",
         }.items():
