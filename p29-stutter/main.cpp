@@ -159,8 +159,8 @@ void drawGraph(const vkmini::Frame& frame, std::span<const double> frameMs) {
 void reportTimes(const vkmini::App& app, const std::vector<double>& frameMs,
                  vkmini::Report report) {
     if (frameMs.empty()) return;
-    const std::vector<double> later(frameMs.begin() + 1, frameMs.end());
-    const std::vector<double> lastQuarter(later.end() - (std::ssize(later) + 3) / 4, later.end());
+    const auto later = std::span(frameMs).subspan(1);
+    const auto lastQuarter = later.last((later.size() + 3) / 4);
     report["frame_ms"] = frameMs;
     for (const auto& [name, ms] : {std::pair("first_frame_ms", frameMs[0]),
                                    {"median_frame_ms", vkmini::median(later)},
