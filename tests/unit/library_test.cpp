@@ -35,7 +35,8 @@ TEST_F(LibraryTest, VariantsDifferAndShareTheirConstants) {
                                          {.depthStencilFormat = vk::Format::eD16Unorm},
                                          {.samples = vk::SampleCountFlagBits::e4},
                                          {.blend = Blend::Add}}) {
-        const Pipeline& variant = library.variant(base, options).get();
+        const PipelineFuture future = library.variant(base, options);
+        const Pipeline& variant = future.get();
         EXPECT_TRUE(handles.insert(*variant.handle).second);
         EXPECT_EQ(program.resolve(variant.descriptor.constants),
                   program.resolve(base.descriptor.constants));
