@@ -55,7 +55,7 @@ void Flags::action(const std::string& name, const std::string& help,
         work();
         throw Finished();
     };
-    parser_->add_flag_callback(name, workAndStop, help);
+    parser_->add_flag_callback(name, workAndStop, help)->trigger_on_parse();
 }
 
 void Flags::number(const std::string& name, int& value, int min, int max, const std::string& help) {
