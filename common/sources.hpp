@@ -31,6 +31,7 @@
 #include "scenes/blend_modes.cpp"
 #include "spirv/constants.cpp"
 #include "spirv/evaluator.cpp"
+#include "spirv/expression_depth.cpp"
 #include "spirv/glsl.cpp"
 #include "spirv/host_struct.cpp"
 #include "spirv/member.cpp"

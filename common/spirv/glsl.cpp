@@ -2,6 +2,7 @@
 
 #include "../base/error.hpp"
 #include "../base/text.hpp"
+#include "expression_depth.hpp"
 
 #include <shaderc/shaderc.hpp>
 
@@ -39,18 +40,10 @@ shaderc_shader_kind shadercKind(const Glsl& glsl) {
 }
 
 /// glslang recurses once for each operator of a chain such as a + b + c, until the stack ends.
-void requireShortExpressions(ByteView source, const Path& path) {
-    std::size_t operators = 0;
-    bool afterOperator = false;
-    for (const char c : source) {
-        const bool isOperator = ByteView("+-*/%&|^<>=?").contains(c);
-        if (c == ';' || c == ',' || c == '#') operators = 0;
-        if (isOperator && !afterOperator && ++operators > kMaxOperatorsInExpression) {
-            throw Error("{} has an expression past the limit of {} operators; split it",
-                        path.string(), kMaxOperatorsInExpression);
-        }
-        afterOperator = isOperator;
-    }
+void requireShallowExpressions(const std::string& name, std::string_view preprocessed) {
+    if (deepestExpression(preprocessed) <= kMaxOperatorsInExpression) return;
+    throw Error("{} has an expression past the limit of {} operators; split it", name,
+                kMaxOperatorsInExpression);
 }
 
 /// What editors save, as what glslang accepts.
@@ -59,7 +52,6 @@ std::string glslText(ByteView bytes, const Path& path) {
         throw Error("{} is UTF-16 or binary; save it as UTF-8 text", path.string());
     }
     if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-    requireShortExpressions(bytes, path);
     std::string text;
     text.reserve(bytes.size() + 1);
     for (std::size_t i = 0; i < bytes.size(); ++i) {
@@ -173,7 +165,10 @@ Glsl loadGlsl(const Path& path) {
     std::string source = glslText(readFile(path, kMaxGlslBytes), path);
     if (source.find_first_not_of(" \t\n") == std::string::npos)
         throw Error("{} is empty", path.string());
-    return {path.string(), {path.string()}, std::move(source)};
+    return {.name = path.string(),
+            .origin = {path.string()},
+            .source = std::move(source),
+            .fromFile = true};
 }
 
 Dependency lookAt(const Path& path) {
@@ -190,14 +185,24 @@ Dependency lookAt(const Path& path) {
 Spirv compileUncached(const Glsl& glsl, std::vector<Dependency>& dependencies) {
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
-    options.SetIncluder(std::make_unique<Includer>(glsl, dependencies));
     if (glsl.optimize) options.SetOptimizationLevel(shaderc_optimization_level_performance);
     for (const auto& [name, value] : glsl.macros) options.AddMacroDefinition(name, value);
 
     // glslang's tables of built-ins take most of a compile, and last while a compiler lives.
     static const shaderc::Compiler compiler;
-    const shaderc::SpvCompilationResult result = compiler.CompileGlslToSpv(
-        glsl.source, shadercKind(glsl), glsl.origin.file.c_str(), options);
+    const shaderc_shader_kind kind = shadercKind(glsl);
+    const char* file = glsl.origin.file.c_str();
+
+    if (glsl.fromFile) { // if preprocessing fails, there is no text, and the compile says why
+        std::vector<Dependency> unwanted;
+        options.SetIncluder(std::make_unique<Includer>(glsl, unwanted));
+        const auto text = compiler.PreprocessGlsl(glsl.source, kind, file, options);
+        requireShallowExpressions(glsl.name, {text.begin(), text.end()});
+    }
+
+    options.SetIncluder(std::make_unique<Includer>(glsl, dependencies));
+    const shaderc::SpvCompilationResult result =
+        compiler.CompileGlslToSpv(glsl.source, kind, file, options);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
         throw Error("{} does not compile:{}", glsl.name,
                     atOrigin(result.GetErrorMessage(), glsl.origin));

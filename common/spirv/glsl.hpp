@@ -36,6 +36,8 @@ struct Glsl {
     std::optional<Stage> stage = std::nullopt;
     /// Optimizing strips names and unused constants, so it is off unless asked for.
     bool optimize = false;
+    /// Set by loadGlsl. It costs a pass of the preprocessor, to check kMaxOperatorsInExpression.
+    bool fromFile = false;
 
     /// A copy with one more #define.
     Glsl with(const std::string& macro, std::string value = "1") const {

@@ -91,6 +91,62 @@ TEST_F(SpirvCacheTest, OldEntriesGo) {
     EXPECT_EQ(filesIn(folder / "cache" / "spirv").size(), 512);
 }
 
+class LongExpressions : public InTemporaryFolder {
+protected:
+    static std::string times(std::size_t count, std::string_view text) {
+        return fmt::format("{}", fmt::join(std::vector(count, text), ""));
+    }
+
+    std::string outcome(const std::string& head, const std::string& body) const {
+        const Path file = write(
+            "a.frag",
+            fmt::format("#version 460\nlayout(location = 0) out vec4 p;\n{}\nvoid main() {{ {} }}",
+                        head, body));
+        return errorOf([&] { compile(loadGlsl(file), {}); });
+    }
+};
+
+TEST_F(LongExpressions, AreRefusedHoweverTheyAreWritten) {
+    constexpr std::size_t kOverflowsTheStack = 40'000;
+    const auto chain = [](std::string_view link) { return times(kOverflowsTheStack, link); };
+    write("terms.glsl", times(1000, "+ p\n"));
+    for (const std::string& body : {
+             "p = p" + chain(" + p") + ";",
+             "p = p" + chain(" + max(p, p)") + ";",
+             "p = p" + chain(" TERM") + ";",
+             "p = p" + chain(" + p /* ; */") + ";",
+             "p = p" + chain(".yxzw") + ";",
+             "p" + chain(", p") + ";",
+             "p = (p" + chain(", p") + ");",
+             "if (p" + chain(", p") + ", true) discard;",
+             "p = " + times(40, "abs(") + "p" + times(40, times(1000, " + p") + ")") + ";",
+             "p = p\n" + times(40, "#include \"terms.glsl\"\n") + ";",
+         }) {
+        EXPECT_THAT(outcome("#define TERM + p", body),
+                    HasSubstr("past the limit of 4096 operators"))
+            << body.substr(0, 40);
+    }
+    EXPECT_THAT(outcome("", "p = p" + chain(" + p") + ";\n#error stop\n"), HasSubstr("#error"));
+}
+
+TEST_F(LongExpressions, TheLimitIsExact) {
+    const auto withSums = [&](std::size_t count) {
+        return outcome("", "p = p" + times(count, " + p") + ";");
+    };
+    EXPECT_EQ(withSums(kMaxOperatorsInExpression - 1), "(nothing was thrown)");
+    EXPECT_THAT(withSums(kMaxOperatorsInExpression), HasSubstr("past the limit"));
+}
+
+TEST_F(LongExpressions, CommentsTablesAndManyStatementsAreNone) {
+    const std::string values = times(5000, "-1.0 / 3.0, ") + "0.0";
+    for (const std::string& head : {times(300, "//" + times(20, " -") + "\n"),
+                                    "const float kTable[] = float[](" + values + ");",
+                                    "const float kTable[] = {" + values + "};",
+                                    "void f() {" + times(5000, "p.x += p.y;") + "}"}) {
+        EXPECT_EQ(outcome(head, "p = vec4(1);"), "(nothing was thrown)") << head.substr(0, 40);
+    }
+}
+
 TEST(Workers, EachIndexOnceAndErrorsComeBack) {
     std::vector<std::atomic<int>> calls(1000);
     parallelFor(calls.size(), 8, [&](std::size_t i) { ++calls[i]; });
