@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 import threading
 import urllib.request
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -29,8 +30,15 @@ def serve(case, folder):
 
 class Browser:
     def __init__(self, case, width):
+        # Chromium leaves its temporary files behind when its driver is stopped.
+        scratch = case.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         driver = case.enterContext(
-            subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
+            subprocess.Popen(
+                ["chromedriver", "--port=0"],
+                stdout=subprocess.PIPE,
+                text=True,
+                env=os.environ | {"TMPDIR": scratch},
+            )
         )
         case.addCleanup(driver.terminate)
         ports = (re.search(r"successfully on port (\d+)", line) for line in driver.stdout)
