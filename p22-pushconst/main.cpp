@@ -85,8 +85,8 @@ static_assert(sizeof(Chart) == 192);
 
 constexpr std::uint32_t kChartsPerFrame = 2;
 
-vk::UniquePipeline createPipeline(const vkmini::App& app, vk::PipelineLayout layout,
-                                  const vkmini::Shader& vertex, const vkmini::Shader& fragment) {
+vk::UniquePipeline buildPipeline(const vkmini::App& app, vk::PipelineLayout layout,
+                                 const vkmini::Shader& vertex, const vkmini::Shader& fragment) {
     const vkmini::GraphicsDefaults defaults(app.renderOptions());
     const std::array<vk::PipelineShaderStageCreateInfo, 2> stages{{
         {{}, Stage::eVertex, vertex.module(), "main"},
@@ -212,12 +212,12 @@ void chapter(vkmini::App& app) {
     const auto layout = app.vk.device->createPipelineLayoutUnique(
         vk::PipelineLayoutCreateInfo().setPushConstantRanges(kRanges));
     // [/layout]
-    const vk::UniquePipeline squares = createPipeline(app, *layout, square, paint);
+    const vk::UniquePipeline squares = buildPipeline(app, *layout, square, paint);
 
     const bool byPush = choosePush(app.vk, largeBlock);
     const ChartSender sender(app.vk, byPush);
     const vk::UniquePipeline charts =
-        createPipeline(app, sender.layout(), fullscreen, byPush ? chartByPush : chartInBuffer);
+        buildPipeline(app, sender.layout(), fullscreen, byPush ? chartByPush : chartInBuffer);
 
     const auto draw = [&](const vkmini::Frame& frame) {
         frame.beginRendering();

@@ -73,8 +73,8 @@ void chapter(vkmini::App& app) {
     const Inputs inputs = own ? loadInputs(sourceFile, backdropFile)
                               : Inputs{vkmini::sampleSource(), vkmini::sampleBackdrop()};
 
-    auto shown =
-        static_cast<int>(std::ranges::find(names, name) - names.begin()); // count: the sheet
+    // The index of a mode, or `count` for the sheet.
+    auto shown = static_cast<int>(std::ranges::find(names, name) - names.begin());
     const std::uint32_t zoom = own ? 1 : 4;
     const vkmini::Box sheet = vkmini::sheetArea(count);
     const vk::Extent2D size =

@@ -168,7 +168,7 @@ public:
     void run(vk::CommandBuffer cmd, vk::Pipeline pipeline, Shape shape, int radius) const {
         cmd.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
         blur_.bind(cmd, set_.set);
-        push_(cmd, job(radius));
+        pushBlur_(cmd, job(radius));
         cmd.dispatch(groups(job(radius).stride, shape.x), groups(size_.y, shape.y * shape.rows), 1);
     }
     // [/specialize]
@@ -179,8 +179,8 @@ public:
         vk_.submitAndWait([&](vk::CommandBuffer cmd) {
             using namespace vkmini::use;
             vkmini::memoryBarrier(cmd, kAny, kAny);
-            cmd.fillBuffer(*result_.buffer, 0, VK_WHOLE_SIZE,
-                           UINT32_MAX); // NaN, over the last trial's
+            // NaN everywhere, so that the last trial's results cannot pass for this one's.
+            cmd.fillBuffer(*result_.buffer, 0, VK_WHOLE_SIZE, UINT32_MAX);
             vkmini::memoryBarrier(cmd, kCopyTarget, kComputeStorage);
             run(cmd, pipeline, shape, radius);
             vkmini::memoryBarrier(cmd, kComputeStorage, kComputeStorage);
@@ -215,7 +215,7 @@ private:
     void runPlain(vk::CommandBuffer cmd, vk::Pipeline pipeline, int radius) const {
         cmd.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
         plain_.bind(cmd, set_.set);
-        plain_.push<Job>()(cmd, job(radius));
+        pushPlain_(cmd, job(radius));
         cmd.dispatch(groups(size_.x, 64), size_.y, 1);
     }
 
@@ -227,7 +227,8 @@ private:
     vkmini::DescriptorSet set_;
     vkmini::Program blur_;
     vkmini::Program plain_;
-    vkmini::Push<Job> push_ = blur_.push<Job>();
+    vkmini::Push<Job> pushBlur_ = blur_.push<Job>();
+    vkmini::Push<Job> pushPlain_ = plain_.push<Job>();
     vk::UniquePipeline verify_;
 };
 

@@ -139,8 +139,7 @@ void addToList(const vkmini::Path& file, std::set<int> materials) {
 
 constexpr int kGraphHeight = 64;
 
-/// One bar for each recent frame: a pixel for each millisecond, and red past two refreshes at 60
-/// Hz.
+/// A bar for each recent frame: a pixel to a millisecond, and red past two refreshes at 60 Hz.
 void drawGraph(const vkmini::Frame& frame, std::span<const double> frameMs) {
     const int bottom = static_cast<int>(frame.extent.height);
     std::array<std::vector<vkmini::Box>, 2> bars;

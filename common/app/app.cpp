@@ -109,7 +109,6 @@ std::vector<Shader> App::startWith(vk::Extent2D size, const std::vector<Glsl>& s
     const Path cacheFolder = userCacheFolder();
     auto compiling = std::async(vk.validate ? std::launch::deferred : std::launch::async, [&] {
         std::vector<Spirv> modules;
-        modules.reserve(sources.size());
         for (const Glsl& source : sources) modules.push_back(compile(source, cacheFolder));
         return modules;
     });

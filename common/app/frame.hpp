@@ -31,8 +31,7 @@ struct Frame : Target {
     /// The same in a grid for `count` tiles, which come out about square in a frame of 2 to 1.
     Box tileOf(int index, int count) const;
 
-    /// For labels and diagrams, while rendering. They are clears: no bound state matters or
-    /// changes.
+    /// For labels and diagrams, while rendering. As clears, they use and change no bound state.
     void fill(const std::vector<Box>& boxes, const Color& color) const;
     void checker(const Box& area) const;
     void label(std::string_view text, int x, int y, const Color& color = kWhite,

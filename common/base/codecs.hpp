@@ -8,6 +8,7 @@ namespace vkmini {
 void requireImageSize(std::uint64_t width, std::uint64_t height);
 
 Image decodePpm(ByteView file);
+Bytes encodePpm(const Image& image);
 Image decodePng(ByteView file);
 Bytes encodePng(const Image& image);
 

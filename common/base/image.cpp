@@ -2,7 +2,6 @@
 
 #include "codecs.hpp"
 #include "error.hpp"
-#include "text.hpp"
 
 #include <algorithm>
 

@@ -45,6 +45,4 @@ void saveImage(const Path& path, const Image& image);
 /// Reads PNG or PPM, by content. Samples stay as stored: no gamma or profile is applied.
 LoadedImage loadImage(const Path& path);
 
-Bytes encodePpm(const Image& image);
-
 } // namespace vkmini

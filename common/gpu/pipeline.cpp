@@ -35,6 +35,29 @@ private:
     vk::SpecializationInfo info_;
 };
 
+/// Why the device cannot run this workgroup; empty if it can.
+std::string workgroupProblem(const vk::PhysicalDeviceLimits& limits, const EntryPoint& entry) {
+    if (entry.stage != Stage::Compute || !entry.workgroup) return {};
+    const std::array<std::uint32_t, 3>& size = entry.workgroup->size;
+    bool fits = true;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        fits = fits && size[axis] >= 1 && size[axis] <= limits.maxComputeWorkGroupSize[axis];
+    }
+    if (!fits ||
+        std::uint64_t{size[0]} * size[1] * size[2] > limits.maxComputeWorkGroupInvocations) {
+        return fmt::format(
+            "the workgroup would be {}, and the device allows 1x1x1 to {} with {} invocations",
+            fmt::join(size, "x"), fmt::join(limits.maxComputeWorkGroupSize, "x"),
+            limits.maxComputeWorkGroupInvocations);
+    }
+    if (entry.sharedBytes > limits.maxComputeSharedMemorySize) {
+        return fmt::format("the workgroup would share {} bytes, and the device allows {}",
+                           entry.sharedBytes, limits.maxComputeSharedMemorySize);
+    }
+    return {};
+}
+
+/// Why the push block does not fit the program's layout; empty if it does.
 std::string pushProblem(const Program& program, const EntryPoint& entry) {
     for (const vk::PushConstantRange& range : program.ranges()) {
         if (entry.pushBlock &&
@@ -62,27 +85,6 @@ Bytes PipelineDescriptor::key() const {
     return key;
 }
 
-std::string workgroupProblem(const vk::PhysicalDeviceLimits& limits, const EntryPoint& entry) {
-    if (entry.stage != Stage::Compute || !entry.workgroup) return {};
-    const std::array<std::uint32_t, 3>& size = entry.workgroup->size;
-    bool fits = true;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        fits = fits && size[axis] >= 1 && size[axis] <= limits.maxComputeWorkGroupSize[axis];
-    }
-    if (!fits ||
-        std::uint64_t{size[0]} * size[1] * size[2] > limits.maxComputeWorkGroupInvocations) {
-        return fmt::format(
-            "the workgroup would be {}, and the device allows 1x1x1 to {} with {} invocations",
-            fmt::join(size, "x"), fmt::join(limits.maxComputeWorkGroupSize, "x"),
-            limits.maxComputeWorkGroupInvocations);
-    }
-    if (entry.sharedBytes > limits.maxComputeSharedMemorySize) {
-        return fmt::format("the workgroup would share {} bytes, and the device allows {}",
-                           entry.sharedBytes, limits.maxComputeSharedMemorySize);
-    }
-    return {};
-}
-
 vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descriptor,
                                   vk::PipelineCache cache, vk::PipelineCreateFlags flags) {
     const Program& program = descriptor.program;
@@ -94,10 +96,8 @@ vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descri
         const EntryPoint entry = shader.entryWith(values[i]);
         for (const std::string& problem :
              {workgroupProblem(vk.properties.limits, entry), pushProblem(program, entry)}) {
-            if (problem.empty()) continue;
-            throw Error("{} with {}: {}.\nThe shader has: {}", shader.name(),
-                        describeConstants(shader.reflection(), values[i]), problem,
-                        listConstants(shader.reflection()));
+            if (!problem.empty())
+                throw constantsError(shader.name(), shader.reflection(), values[i], problem);
         }
         stages.emplace_back(vk::PipelineShaderStageCreateFlags{}, shader.stage(), shader.module(),
                             shader.entry().name.c_str(),

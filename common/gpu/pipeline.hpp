@@ -16,9 +16,6 @@ struct PipelineDescriptor {
     bool operator==(const PipelineDescriptor& other) const { return key() == other.key(); }
 };
 
-/// Why the device cannot run this workgroup; empty if it can.
-std::string workgroupProblem(const vk::PhysicalDeviceLimits& limits, const EntryPoint& entry);
-
 /// A graphics or compute pipeline. The constants are checked against shaders and device first.
 /// Null if `flags` forbid compiling and a compile is needed.
 vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descriptor,

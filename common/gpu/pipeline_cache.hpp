@@ -8,8 +8,8 @@ namespace vkmini {
 /// A VkPipelineCache that lives in a CacheFile, as p23-pipelinecache builds it by hand.
 class PipelineCache {
 public:
-    /// With an empty path, nothing is loaded or saved. With `startEmpty`, the file is only added
-    /// to.
+    /// With an empty path, nothing is loaded or saved.
+    /// With `startEmpty`, the file is only added to.
     PipelineCache(const Vk& vk, const Path& folder, bool startEmpty = false);
 
     vk::PipelineCache get() const { return *cache_; }

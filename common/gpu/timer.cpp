@@ -26,8 +26,7 @@ double GpuTimer::milliseconds(const Record& record) const {
     const auto flags = vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait;
     const auto ticks =
         vk_.device->getQueryPoolResults<std::uint64_t>(*queries_, 0, 2, 16, 8, flags).value;
-    const std::uint64_t elapsed =
-        truncateBits(ticks[1] - ticks[0], validBits_); // the counter may wrap
+    const std::uint64_t elapsed = truncateBits(ticks[1] - ticks[0], validBits_); // it may wrap
     return static_cast<double>(elapsed) * vk_.properties.limits.timestampPeriod / 1e6;
 }
 // [/timer]

@@ -47,7 +47,6 @@ std::vector<Candidate> examineAll(vk::Instance instance, vk::SurfaceKHR surface)
                     "mesa-vulkan-drivers to draw on the CPU");
     }
     std::vector<Candidate> candidates;
-    candidates.reserve(devices.size());
     for (const vk::PhysicalDevice device : devices) candidates.push_back(examine(device, surface));
     return candidates;
 }

@@ -166,7 +166,6 @@ Glsl advancedBlendShader() {
 const std::vector<BlendMode>& blendModes() {
     static const std::vector<BlendMode> modes = [] {
         std::vector<BlendMode> all;
-        all.reserve(kPorterDuffModes.size() + kAdvancedModes.size());
         for (const auto& [name, k] : kPorterDuffModes) {
             all.push_back(
                 {name, false, {{"A", k[0]}, {"B", k[1]}, {"C", k[2]}, {"D", k[3]}, {"E", k[4]}}});

@@ -8,7 +8,7 @@
 namespace vkmini {
 namespace {
 
-std::string constantLabel(const SpecConstant& constant) {
+std::string labelOf(const SpecConstant& constant) {
     return constant.name.empty() ? fmt::format("id {}", constant.id) : printable(constant.name);
 }
 
@@ -34,7 +34,6 @@ const SpecConstant* findConstant(const Reflection& module, const decltype(Consta
 
 std::string listConstants(const Reflection& module) {
     std::vector<std::string> items;
-    items.reserve(module.constants.size());
     for (const SpecConstant& constant : module.constants) {
         items.push_back(fmt::format("{} {} = {} (id {})", constant.type.name(),
                                     constant.name.empty() ? "(no name)" : printable(constant.name),
@@ -59,7 +58,7 @@ std::vector<ConstantBits> resolveConstants(std::span<const Reflection* const> mo
                     throw Error("it is given twice");
                 }
             } catch (const Error& error) {
-                throw Error("cannot set {}: {}.\n{}", constantLabel(*constant), error.what(),
+                throw Error("cannot set {}: {}.\n{}", labelOf(*constant), error.what(),
                             listAllConstants(modules));
             }
         }
@@ -73,6 +72,12 @@ std::vector<ConstantBits> resolveConstants(std::span<const Reflection* const> mo
     return resolved;
 }
 
+Error constantsError(const std::string& name, const Reflection& module, const ConstantBits& values,
+                     std::string_view problem) {
+    return Error("{} with {}: {}.\nThe shader has: {}", name, describeConstants(module, values),
+                 problem, listConstants(module));
+}
+
 EntryPoint specializeEntry(const std::string& name, const Spirv& spirv, const Reflection& module,
                            std::size_t entry, const ConstantBits& values) {
     try {
@@ -80,8 +85,7 @@ EntryPoint specializeEntry(const std::string& name, const Spirv& spirv, const Re
         if (!module.layoutProblem.empty()) throw Error("{}", module.layoutProblem);
         return module.entryPoints[entry];
     } catch (const Error& error) {
-        throw Error("{} with {}: {}.\nThe shader has: {}", name, describeConstants(module, values),
-                    error.what(), listConstants(module));
+        throw constantsError(name, module, values, error.what());
     }
 }
 
@@ -89,7 +93,7 @@ std::string describeConstants(const Reflection& module, const ConstantBits& valu
     std::vector<std::string> items;
     for (const SpecConstant& constant : module.constants) {
         if (const auto value = values.find(constant.id); value != values.end()) {
-            items.push_back(fmt::format("{} = {}", constantLabel(constant),
+            items.push_back(fmt::format("{} = {}", labelOf(constant),
                                         numberText(constant.type, value->second)));
         }
     }

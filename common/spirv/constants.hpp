@@ -1,6 +1,7 @@
 // Specialization constants, set by name or id and checked against the shaders.
 #pragma once
 
+#include "../base/error.hpp"
 #include "reflection.hpp"
 
 namespace vkmini {
@@ -26,6 +27,10 @@ std::string listConstants(const Reflection& module);
 /// that none has, one given twice, a wrong type, or a value out of range.
 std::vector<ConstantBits> resolveConstants(std::span<const Reflection* const> modules,
                                            const Constants& constants);
+
+/// Says that the shader `name` has `problem` with these values, and lists its constants.
+Error constantsError(const std::string& name, const Reflection& module, const ConstantBits& values,
+                     std::string_view problem);
 
 /// What an entry point looks like with those values. Throws if they break an array or a block.
 EntryPoint specializeEntry(const std::string& name, const Spirv& spirv, const Reflection& module,

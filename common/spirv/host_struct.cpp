@@ -11,7 +11,6 @@ namespace {
 
 std::string listMembers(const std::vector<Member>& members) {
     std::vector<std::string> items;
-    items.reserve(members.size());
     for (const Member& member : members) {
         items.push_back(fmt::format("{} {} at {}", printable(member.typeName()),
                                     labelOf(member, items.size()), member.offset));
@@ -69,8 +68,7 @@ public:
             });
             if (found == host.members.end()) {
                 throw Error("{} has nothing for the shader's {} {} at byte {}; add it, to the "
-                            "struct and to "
-                            "VKMINI_MEMBERS.\nC++ has: {}",
+                            "struct and to VKMINI_MEMBERS.\nC++ has: {}",
                             path, printable(shader.typeName()), labelOf(shader, index),
                             shader.offset, listMembers(host.members));
             }

@@ -78,7 +78,6 @@ std::vector<std::string> stageNames() {
 
 std::vector<std::string> stageEndings() {
     std::vector<std::string> endings;
-    endings.reserve(kStageSpellings.size());
     for (const StageSpelling& spelling : kStageSpellings) endings.emplace_back(spelling.ending);
     return endings;
 }

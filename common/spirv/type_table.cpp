@@ -144,8 +144,8 @@ void TypeTable::readStruct(Type& type) {
                 type,
                 fmt::format(
                     "'{}' would end at byte {} and overlap '{}' at byte {}, since offsets are "
-                    "fixed "
-                    "when the GLSL is compiled; put the array last, or give it a fixed length",
+                    "fixed when the GLSL is compiled; put the array last, or give it a fixed "
+                    "length",
                     nameOrIndex(notes, index), end,
                     nameOrIndex(annotations_.ofMember(type.id, next), next), nextOffset));
         }
@@ -252,8 +252,8 @@ void TypeTable::describe(const Type& type, Variable& variable) const {
         variable.typeName = "block";
         if (variable.name.empty()) variable.name = annotations_.of(type.id).name;
     } else if (image.is(spv::OpTypeImage)) {
-        const Instruction& op =
-            image.op; // sampled type, dimension, depth, arrayed, multisampled, use
+        // Its operands: sampled type, dimension, depth, arrayed, multisampled, use, format.
+        const Instruction& op = image.op;
         const bool plain = typeOf(op[1]).scalar.kind == Scalar::Kind::Float &&
                            op[2] == spv::Dim2D && op[3] != 1 && op[4] == 0 && op[5] == 0 &&
                            (sampled || op[6] == 2);

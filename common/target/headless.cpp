@@ -1,5 +1,6 @@
 #include "headless.hpp"
 
+#include "../base/codecs.hpp"
 #include "../base/error.hpp"
 
 namespace vkmini {

@@ -89,8 +89,8 @@ bool Presenter::present(vk::Extent2D windowSize, const std::function<void(const 
     const vk::SemaphoreSubmitInfo wait(*frame.acquired, 0, kAcquired.stages);
     const vk::CommandBufferSubmitInfo commands(*frame.cmd);
     const vk::SemaphoreSubmitInfo signal(ready, 0, kPresented.stages);
-    vk_.device->resetFences(
-        *frame.finished); // only now: an early return would leave it unsignalled
+    // Only now: an early return would leave it unsignalled.
+    vk_.device->resetFences(*frame.finished);
     vk_.queue.submit2(vk::SubmitInfo2({}, wait, commands, signal), *frame.finished);
     slot_ = (slot_ + 1) % kFramesInFlight;
     try {

@@ -144,7 +144,6 @@ private:
             throw vkmini::Error("the header would be past the limit of {} members",
                                 4 * vkmini::kMaxMembers);
         std::vector<std::string> names;
-        names.reserve(members.size());
         for (const Member& member : members)
             names.push_back(
                 body.fields.declare(member.name, fmt::format("member{}", names.size())));
