@@ -25,8 +25,11 @@ set(VKMINI_TEST_ENVIRONMENT
 if(VKMINI_SANITIZE)
     # A status of its own, so that no test takes a finding for the failure that it expects.
     set(suppressions exitcode=99:print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/sanitizers)
+    # g++ 12's runtime sometimes misreads where a driver's thread-local block lies, and the leak check
+    # then crashes (google/sanitizers 1322). It finds those blocks without that hook too.
     list(APPEND VKMINI_TEST_ENVIRONMENT
-        ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99
+        ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0:intercept_tls_get_addr=0
+        UBSAN_OPTIONS=exitcode=99
         LSAN_OPTIONS=${suppressions}/leaks.txt TSAN_OPTIONS=${suppressions}/races.txt)
 endif()
 
