@@ -30,7 +30,8 @@ def environment(changes):
 
 def fault(name, first=1, last=ALWAYS, result=0):
     """The environment that makes faults.cpp strike."""
-    library = BUILD / "tests" / "libfaults.so"
+    # The loader passes over a missing library, and the test would then run with no fault.
+    library = (BUILD / "tests" / "libfaults.so").resolve(strict=True)
     return {"LD_PRELOAD": library, "VKMINI_FAULT": f"{name} {first} {last} {result}"}
 
 
