@@ -175,7 +175,9 @@ class Inputs(RenderCase):
     def test_what_cannot_be_supplied_is_named(self):
         for declared, cause in {
             "layout(location = 1) in vec3 normal;": "'normal' (vec3 at location 1)",
-            "layout(binding = 2) uniform Camera { vec4 eye; };": "'Camera' (block at set 0,",
+            "layout(binding = 2) uniform Camera { vec4 eye; };": (
+                "'Camera' (block at set 0, binding 2)"
+            ),
             "layout(binding = 0) uniform samplerCube sky;": "'sky'",
             "layout(location = 0, component = 2) in vec2 more;": "'more' at component 2",
             "float cells[1000000];": "past the limit of 65536",
