@@ -1,4 +1,4 @@
-// Five ways to give each of many draws its own values. Every draw paints one pixel.
+// Ways to give each of many draws its own values. Every draw paints one pixel.
 #include "rivals.hpp"
 
 namespace {
@@ -59,8 +59,7 @@ vk::UniqueDescriptorSetLayout oneBuffer(const Vk& vk, vk::DescriptorType type,
     return vk.device->createDescriptorSetLayoutUnique({flags, binding});
 }
 
-template <class Dot>
-void measure(const Vk& vk, vk::Extent2D size, int rounds, bool hasPushDescriptors, Report& report) {
+template <class Dot> void measure(const Vk& vk, vk::Extent2D size, int rounds, Report& report) {
     constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
     constexpr auto kUniform = vk::DescriptorType::eUniformBuffer;
     const std::vector<Dot> dots = makeDots<Dot>(size);
@@ -71,9 +70,13 @@ void measure(const Vk& vk, vk::Extent2D size, int rounds, bool hasPushDescriptor
 
     const auto stride = static_cast<std::uint32_t>(
         roundUp<vk::DeviceSize>(sizeof(Dot), vk.properties.limits.minUniformBufferOffsetAlignment));
-    const Buffer buffer = createBuffer(vk, vk::DeviceSize{stride} * count,
-                                       vk::BufferUsageFlagBits::eUniformBuffer, Memory::Upload);
-    const auto upload = [&](std::uint32_t i) {
+    const auto bufferIn = [&](Memory memory) {
+        return createBuffer(vk, vk::DeviceSize{stride} * count,
+                            vk::BufferUsageFlagBits::eUniformBuffer, memory);
+    };
+    const Buffer onDevice = bufferIn(Memory::Upload);
+    const Buffer onHost = bufferIn(Memory::Staging);
+    const auto upload = [&](const Buffer& buffer, std::uint32_t i) {
         const vk::DescriptorBufferInfo slice(*buffer.buffer, vk::DeviceSize{i} * stride,
                                              sizeof(Dot));
         std::memcpy(&buffer.mapped[slice.offset], &dots[i], sizeof(Dot));
@@ -105,13 +108,19 @@ void measure(const Vk& vk, vk::Extent2D size, int rounds, bool hasPushDescriptor
     add("checked push", pushed,
         [&, push = pushed.push<Dot>()](Cmd cmd, Layout, std::uint32_t i) { push(cmd, dots[i]); });
 
-    const DescriptorSet dynamic = createDescriptorSet(
-        vk, {bindBuffer(0, vk::DescriptorType::eUniformBufferDynamic, buffer, sizeof(Dot))});
-    add("dynamic uniform buffer", Program(vk, {inBuffer, flat}, {*dynamic.layout}),
-        [&](Cmd cmd, Layout layout, std::uint32_t i) {
-            cmd.bindDescriptorSets(kGraphics, layout, 0, dynamic.set,
-                                   static_cast<std::uint32_t>(upload(i).offset));
-        });
+    std::vector<DescriptorSet> dynamicSets;
+    const auto addDynamic = [&](const char* way, const Buffer& buffer) {
+        const DescriptorSet& dynamic = dynamicSets.emplace_back(createDescriptorSet(
+            vk, {bindBuffer(0, vk::DescriptorType::eUniformBufferDynamic, buffer, sizeof(Dot))},
+            vk::ShaderStageFlagBits::eVertex));
+        add(way, Program(vk, {inBuffer, flat}, {*dynamic.layout}),
+            [&upload, into = &buffer, set = dynamic.set](Cmd cmd, Layout layout, std::uint32_t i) {
+                cmd.bindDescriptorSets(kGraphics, layout, 0, set,
+                                       static_cast<std::uint32_t>(upload(*into, i).offset));
+            });
+    };
+    addDynamic("dynamic uniform buffer", onDevice);
+    addDynamic("the same in host memory", onHost);
 
     const vk::UniqueDescriptorSetLayout plain = oneBuffer(vk, kUniform);
     const vk::DescriptorPoolSize poolSize(kUniform, count);
@@ -120,23 +129,23 @@ void measure(const Vk& vk, vk::Extent2D size, int rounds, bool hasPushDescriptor
     const std::vector layouts(count, *plain);
     const std::vector<vk::DescriptorSet> sets = vk.device->allocateDescriptorSets({*pool, layouts});
     for (std::uint32_t i = 0; i < count; ++i) {
-        const vk::DescriptorBufferInfo slice = upload(i);
+        const vk::DescriptorBufferInfo slice = upload(onDevice, i);
         vk.device->updateDescriptorSets(vk::WriteDescriptorSet(sets[i], 0, 0, kUniform, {}, slice),
                                         {});
     }
     add("a set for each draw", Program(vk, {inBuffer, flat}, {*plain}),
         [&](Cmd cmd, Layout layout, std::uint32_t i) {
-            upload(i);
+            upload(onDevice, i);
             cmd.bindDescriptorSets(kGraphics, layout, 0, sets[i], {});
         });
 
     vk::UniqueDescriptorSetLayout pushable;
-    if (hasPushDescriptors) {
+    if (vk.has(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)) {
         pushable =
             oneBuffer(vk, kUniform, vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptorKHR);
         add("push descriptors", Program(vk, {inBuffer, flat}, {*pushable}),
             [&](Cmd cmd, Layout layout, std::uint32_t i) {
-                const vk::DescriptorBufferInfo slice = upload(i);
+                const vk::DescriptorBufferInfo slice = upload(onDevice, i);
                 cmd.pushDescriptorSetKHR(kGraphics, layout, 0,
                                          vk::WriteDescriptorSet({}, 0, 0, kUniform, {}, slice));
             });
@@ -149,11 +158,11 @@ void benchmark(App& app) {
     app.flags.number("--count", rounds, 1, 1000, "Rounds");
     app.reportFlag();
     app.parse();
-    const bool hasPushDescriptors = openDevice(app, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+    app.vk.open({.optional = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME}});
     const vk::Extent2D size = app.settings.size.value_or(vk::Extent2D(400, 250));
     Report report;
-    measure<SmallDot>(app.vk, size, rounds, hasPushDescriptors, report);
-    measure<LargeDot>(app.vk, size, rounds, hasPushDescriptors, report);
+    measure<SmallDot>(app.vk, size, rounds, report);
+    measure<LargeDot>(app.vk, size, rounds, report);
     app.report(report);
 }
 

@@ -8,20 +8,10 @@ struct Rival {
     std::function<void(vk::CommandBuffer)> draw;
 };
 
-/// Opens the device without a window, with the extension if the device has it.
-inline bool openDevice(vkmini::App& app, const char* extension, void* features = nullptr) {
-    app.vk.createInstance();
-    app.vk.pickPhysicalDevice();
-    const bool has = app.vk.hasExtension(extension);
-    app.vk.createDevice(has ? std::vector{extension} : std::vector<const char*>{},
-                        has ? features : nullptr);
-    return has;
-}
-
-/// Adds "NAME/gpu" and "NAME/record" to the report, in ms for each round. A first, untimed round
-/// warms up, and throws unless every rival draws the same picture. Returns that picture.
-inline vkmini::Image race(const vkmini::Vk& vk, vk::Extent2D size, const std::vector<Rival>& rivals,
-                          int rounds, vkmini::Report& report) {
+/// Adds "NAME/gpu" and "NAME/record" to the report, in ms for each round. Throws unless every rival
+/// draws the same picture.
+inline void race(const vkmini::Vk& vk, vk::Extent2D size, const std::vector<Rival>& rivals,
+                 int rounds, vkmini::Report& report) {
     using namespace vkmini;
     Headless target;
     target.init(vk, size.width, size.height);
@@ -47,17 +37,21 @@ inline vkmini::Image race(const vkmini::Vk& vk, vk::Extent2D size, const std::ve
     if (std::ranges::count(first.pixels, first.pixels[0]) == std::ssize(first.pixels))
         throw Error("the rivals drew nothing");
 
-    const GpuTimer timer(vk);
-    std::map<std::string, std::vector<double>> samples;
+    std::vector<Record> records;
+    for (const Rival& rival : rivals)
+        records.emplace_back([&](vk::CommandBuffer cmd) { drawFrame(cmd, rival); });
+    const std::vector<Timing> timings = GpuTimer(vk).compare(records, rounds);
+    std::vector<std::vector<double>> recorded(rivals.size());
     for (int round = 0; round < rounds; ++round) {
-        for (std::size_t i = 0; i < rivals.size(); ++i) {
-            // Forwards and backwards in turn, so that no rival always follows the same other.
-            const Rival& rival = rivals[round % 2 == 0 ? i : rivals.size() - 1 - i];
-            samples[rival.name + "/gpu"].push_back(
-                timer.milliseconds([&](vk::CommandBuffer cmd) { drawFrame(cmd, rival); }));
-            samples[rival.name + "/record"].push_back(recordMs);
+        for (std::size_t turn = 0; turn < rivals.size(); ++turn) {
+            const std::size_t i = round % 2 == 0 ? turn : rivals.size() - 1 - turn;
+            target.render(use::kColorTarget.layout,
+                          records[i]); // one buffer, reused as a frame's is
+            recorded[i].push_back(recordMs);
         }
     }
-    report.insert(samples.begin(), samples.end());
-    return first;
+    for (std::size_t i = 0; i < rivals.size(); ++i) {
+        report[rivals[i].name + "/gpu"] = timings[i].samples;
+        report[rivals[i].name + "/record"] = recorded[i];
+    }
 }

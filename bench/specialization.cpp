@@ -43,9 +43,7 @@ void main() {
 }
 )"};
 
-Shader compileAfresh(const Vk& vk, const Glsl& glsl) {
-    return {vk, glsl.name, compile(glsl, {})};
-}
+constexpr const char* kStatistics = "pipelineExecutableInfo";
 
 /// The driver's own figures for the fragment stage, under the driver's own names.
 void addStatistics(const Vk& vk, vk::Pipeline pipeline, const std::string& name, Report& report) {
@@ -63,8 +61,9 @@ void addStatistics(const Vk& vk, vk::Pipeline pipeline, const std::string& name,
     }
 }
 
-void measureDrawing(App& app, int rounds, bool hasStatistics) {
+void measureDrawing(App& app, int rounds) {
     const Vk& vk = app.vk;
+    const bool hasStatistics = vk.has(kStatistics);
     const Shader vertex(vk, kFullscreenTriangle);
     const auto flags = hasStatistics ? vk::PipelineCreateFlagBits::eCaptureStatisticsKHR
                                      : vk::PipelineCreateFlags{};
@@ -94,24 +93,32 @@ void measureDrawing(App& app, int rounds, bool hasStatistics) {
     app.report(report);
 }
 
-/// From GLSL text to `count` pipelines. Each way needs a process of its own.
-void measureStartUp(App& app, int count, bool byMacro) {
+/// The time until `count` pipelines exist. Each way needs a process of its own.
+void measureStartUp(App& app, int count, const std::string& way) {
     const Vk& vk = app.vk;
-    const Shader vertex = compileAfresh(vk, kFullscreenTriangle);
-    compileAfresh(vk, kLights.with("AT_RUN_TIME")); // glslang sets itself up once, for either way
+    const Shader vertex(vk, kFullscreenTriangle);
+    const auto switchesOf = [](int variant) { return variant * 37 % 256; };
+    const auto compileWithMacro = [&](int variant) {
+        return compile(kLights.with("MACRO", std::to_string(switchesOf(variant))), {});
+    };
+    const Spirv specializable = compile(kLights, {}); // glslang sets itself up here, for every way
+    std::vector<Spirv> shipped;
+    for (int i = 0; i < count && way == "shipped"; ++i) shipped.push_back(compileWithMacro(i));
+
     const Stopwatch stopwatch;
-    std::optional<Program> shared;
-    if (!byMacro) shared.emplace(vk, std::vector{vertex, compileAfresh(vk, kLights)});
+    const auto programOf = [&](const Spirv& spirv) {
+        return Program(vk, {vertex, Shader(vk, kLights.name, spirv)});
+    };
     std::vector<vk::UniquePipeline> pipelines;
-    for (int i = 0; i < count; ++i) {
-        const int switches = i * 37 % 256;
-        pipelines.push_back(
-            shared ? createPipeline(vk, {*shared, {{"SWITCHES", switches}}})
-                   : createPipeline(
-                         vk,
-                         {Program(vk, {vertex,
-                                       compileAfresh(vk, kLights.with("MACRO", std::to_string(
-                                                                                   switches)))})}));
+    if (way == "specialized") {
+        const Program shared = programOf(specializable);
+        for (int i = 0; i < count; ++i)
+            pipelines.push_back(createPipeline(vk, {shared, {{"SWITCHES", switchesOf(i)}}}));
+    } else {
+        for (int i = 0; i < count; ++i) {
+            pipelines.push_back(createPipeline(
+                vk, {programOf(shipped.empty() ? compileWithMacro(i) : shipped[i])}));
+        }
     }
     app.report({{"ms", stopwatch.milliseconds()}});
     app.save(renderToImage(vk, {64, 64}, [&](const Frame& frame) {
@@ -125,18 +132,17 @@ void measureStartUp(App& app, int count, bool byMacro) {
 void benchmark(App& app) {
     int count = 31;
     std::string what = "drawing";
-    app.flags.choice("--measure", what, {"drawing", "macro-start-up", "specialized-start-up"},
-                     "What to time");
+    app.flags.choice("--measure", what, {"drawing", "macro", "shipped", "specialized"},
+                     "Drawing, or one way to start up");
     app.flags.number("--count", count, 1, 256, "Rounds, or variants");
     app.reportFlag();
     app.parse();
-    vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics(VK_TRUE);
-    const bool hasStatistics =
-        openDevice(app, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, &statistics);
+    turnOffDriverCache();
+    app.vk.open({.optional = {kStatistics}});
     if (what == "drawing") {
-        measureDrawing(app, count, hasStatistics);
+        measureDrawing(app, count);
     } else {
-        measureStartUp(app, count, what == "macro-start-up");
+        measureStartUp(app, count, what);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "app/picture_view.hpp"
 #include "app/report.hpp"
 #include "base/error.hpp"
+#include "base/progress.hpp"
 #include "base/sealed.hpp"
 #include "base/statistics.hpp"
 #include "base/stopwatch.hpp"

@@ -3,6 +3,7 @@
 
 import math
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
@@ -11,20 +12,17 @@ import vkcheck
 CHART_GROUND = (0.1, 0.1, 0.14)
 
 
-def squares(u: float, v: float, color: vkcheck.Color, seconds: float) -> vkcheck.Color:
-    for index in reversed(range(4)):  # the last drawn is on top
-        angle = 0.3 * index + 0.2 + seconds
-        dx, dy = u * 2 - 1 - (0.33 * index - 0.35), v * 2 - 1 - (0.3 * index - 0.3)
-        along = dx * math.cos(angle) + dy * math.sin(angle)
-        across = dy * math.cos(angle) - dx * math.sin(angle)
-        if max(abs(along), abs(across)) < 0.42 - 0.09 * index:
-            return [channel * 0.7**index for channel in color]
-    return vkcheck.BACKGROUND
+def covers(index: int, u: float, v: float, seconds: float) -> bool:
+    angle = vkcheck.float32(0.3 * index + 0.2 + seconds)
+    dx, dy = u * 2 - 1 - (0.33 * index - 0.35), v * 2 - 1 - (0.3 * index - 0.3)
+    along = dx * math.cos(angle) + dy * math.sin(angle)
+    across = dy * math.cos(angle) - dx * math.sin(angle)
+    return max(abs(along), abs(across)) < 0.42 - 0.09 * index
 
 
 def chart(u: float, v: float, which: int, seconds: float) -> vkcheck.Color:
     bar = int(u * 16)
-    if 1 - v >= 0.5 + 0.4 * math.sin(0.5 * bar + 2 * which + seconds):
+    if 1 - v >= 0.5 + 0.4 * math.sin(vkcheck.float32(0.5 * bar + 2 * which + seconds)):
         return CHART_GROUND
     along = bar // 2 / 7
     return (along, 0.8 - 0.5 * which, 1 - 0.7 * along)
@@ -37,14 +35,27 @@ def main() -> None:
     picture, flags = check.load()
     size, seconds = (picture.width, picture.height), vkcheck.seconds_of(flags)
 
+    def square_colors(points: list[tuple[float, float]]) -> Iterator[vkcheck.Color]:
+        """From the top down, what may show at a place that these points surround."""
+        places = [vkcheck.tile_at(x, y, size, (2, 1))[1:] for x, y in points]
+        for index in reversed(range(4)):
+            covered = [covers(index, u, v, seconds) for u, v in places]
+            if any(covered):
+                yield [channel * 0.7**index for channel in flags.color]
+            if all(covered):
+                return
+        yield vkcheck.BACKGROUND
+
     def model(x: float, y: float) -> vkcheck.Color:
-        half = vkcheck.tile_at(x, y, size, (2, 1))
-        if half.number == 0:
-            return squares(half.u, half.v, flags.color, seconds)
+        if x < picture.width // 2:
+            return next(square_colors([(x, y)]))
         quarter = vkcheck.tile_at(x, y, size, (2, 2))
         return chart(quarter.u, quarter.v, quarter.number // 2, seconds)
 
-    check.compare(model, has_edges=True)
+    def choices(x: float, y: float) -> Iterable[vkcheck.Color]:
+        return square_colors(vkcheck.nudged(x, y)) if x < picture.width // 2 else []
+
+    check.compare(model, has_edges=True, choices=choices)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ struct Paint {
     float shade;
 };
 
-// A vec3 must start on a multiple of 16, so the fragment range cannot follow at 24.
+// In std430, the default here, a vec3 starts on a multiple of 16. So it cannot follow at 24.
 constexpr std::uint32_t kPaintOffset = 32;
 
 constexpr std::array kRanges{
@@ -152,8 +152,8 @@ public:
             vkmini::createBuffer(vk, sliceBytes_ * kChartsPerFrame * vkmini::kFramesInFlight,
                                  vk::BufferUsageFlagBits::eUniformBuffer, vkmini::Memory::Upload);
         const vk::DescriptorType type = vk::DescriptorType::eUniformBufferDynamic;
-        descriptors_ =
-            vkmini::createDescriptorSet(vk, {vkmini::bindBuffer(0, type, slices_, sizeof(Chart))});
+        descriptors_ = vkmini::createDescriptorSet(
+            vk, {vkmini::bindBuffer(0, type, slices_, sizeof(Chart))}, Stage::eFragment);
         layout_ = vk.device->createPipelineLayoutUnique({{}, *descriptors_.layout});
     }
     // [/sender-setup]

@@ -109,18 +109,20 @@ struct VariantBuilder {
     // [/build]
 
     // [threads]
-    std::vector<vk::UniquePipeline> buildAll(std::uint32_t count, int threads, bool warm) {
+    std::vector<vk::UniquePipeline> buildAll(std::uint32_t count, int threads, bool hitsFirst) {
         std::vector<vk::UniquePipeline> pipelines(count);
         std::vector<std::uint32_t> misses;
-        // A hit is so quick that threads would only queue for the cache's lock. So take the hits
-        // here, and give the threads what needs compiling.
+        // A hit is quick. So take the hits here, and give the threads what needs compiling.
         const auto hitsOnly = vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired;
         for (std::uint32_t seed = 0; seed < count; ++seed) {
-            if (warm) pipelines[seed] = build(seed, hitsOnly);
+            if (hitsFirst) pipelines[seed] = build(seed, hitsOnly);
             if (!pipelines[seed]) misses.push_back(seed);
         }
-        vkmini::parallelFor(misses.size(), threads,
-                            [&](std::size_t i) { pipelines[misses[i]] = build(misses[i], {}); });
+        vkmini::Progress progress("compiling", misses.size());
+        vkmini::parallelFor(misses.size(), threads, [&](std::size_t i) {
+            pipelines[misses[i]] = build(misses[i], {});
+            progress.step();
+        });
         return pipelines;
     }
     // [/threads]
@@ -129,32 +131,41 @@ struct VariantBuilder {
 void chapter(vkmini::App& app) {
     int variants = 32;
     int threads = vkmini::coreCount();
+    bool noCache = false;
+    bool driverCache = false;
+    bool threadedHits = false;
     std::string folder = vkmini::userCacheFolder();
     app.flags.number("--variants", variants, 1, 8192, "Pipelines to build");
     app.flags.number("--threads", threads, 1, 1024, "Threads that compile");
     app.flags.text("--cache-dir", folder, "DIR",
                    "Where the cache file lives (default: your cache folder)");
+    app.flags.toggle("--no-cache", noCache, "Create the pipelines with no VkPipelineCache");
+    app.flags.toggle("--driver-cache", driverCache, "Leave the driver's own disk cache on");
+    app.flags.toggle("--threaded-hits", threadedHits, "Let the threads take the hits too");
+    app.parse();
+    if (!driverCache) vkmini::turnOffDriverCache();
     const auto [fullscreen, ripples] = app.start({512, 256}, vkmini::kFullscreenTriangle, kRipples);
+    requireRoomForPipelines(app.vk, variants);
     const vk::Device device = *app.vk.device;
     const vk::UniquePipelineLayout layout = device.createPipelineLayoutUnique({});
 
     const vkmini::Stopwatch stopwatch;
     vkmini::CacheFile file(folder, vkmini::cacheIdentityOf(app.vk.phys));
-    const vk::UniquePipelineCache cache = openCache(device, file);
-    fmt::print("cache: {}\n", file.status());
+    const auto cache = noCache ? vk::UniquePipelineCache() : openCache(device, file);
+    fmt::print("cache: {}\n", cache ? file.status() : "none");
     VariantBuilder builder{device,           *cache,
                            *layout,          fullscreen.module(),
                            ripples.module(), vkmini::GraphicsDefaults(app.renderOptions())};
     const std::vector<vk::UniquePipeline> pipelines =
-        builder.buildAll(variants, threads, file.loaded());
+        builder.buildAll(variants, threads, file.loaded() && !threadedHits);
     fmt::print("pipelines: {} in {:.2f} ms with up to {} threads; {} hits, with feedback on {}\n",
                variants, stopwatch.milliseconds(), threads, builder.hits.load(),
                builder.reported.load());
 
     // Saved now and not at exit, so that a later crash does not lose the work.
-    fmt::print("file: {}\n",
-               builder.hits == variants ? "unchanged" : saveCache(device, *cache, file));
-    if (builder.hits == 0 &&
+    const bool changed = cache && builder.hits < variants;
+    fmt::print("file: {}\n", changed ? saveCache(device, *cache, file) : "unchanged");
+    if (cache && builder.hits == 0 &&
         readCache(device, *cache).size() <= sizeof(vk::PipelineCacheHeaderVersionOne)) {
         fmt::print("{} stores nothing in a pipeline cache, so there is no gain here\n",
                    app.vk.deviceName());

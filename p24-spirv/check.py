@@ -65,21 +65,25 @@ def main() -> None:
     check.flags.add_argument("--rings", action="store_true")
     picture, flags = check.load()
 
-    maps, captions = vkcheck.Overlay(), vkcheck.Overlay()
+    maps = vkcheck.Overlay()
     byte_map(maps, "what the shader reads", 24, SHADER)
     byte_map(maps, "what NaiveGlow holds", 150, NAIVE)
-    left_panel = maps.over(lambda _x, _y: vkcheck.BACKGROUND)
-    captions.label("NaiveGlow", picture.width // 3 + 8, 10)
-    captions.label("Glow", picture.width * 2 // 3 + 8, 10)
-    words = {1: pushed(NAIVE), 2: pushed(SHADER)}
+    size = (picture.width, picture.height)
 
-    def model(x: float, y: float) -> vkcheck.Color:
-        panel = vkcheck.tile_at(x, y, (picture.width, picture.height), (3, 1))
-        if panel.number == 0:
-            return left_panel(x, y)
-        return glow(words[panel.number], panel.u, panel.v, flags.rings)
+    def panel(number: int, caption: str, layout: Layout) -> vkcheck.Model:
+        words, overlay = pushed(layout), vkcheck.Overlay()
+        overlay.label(caption, picture.width * number // 3 + 8, 10)
+        return overlay.over(
+            lambda x, y: glow(words, *vkcheck.tile_at(x, y, size, (3, 1))[1:], flags.rings)
+        )
 
-    check.compare(captions.over(model))
+    # Each panel covers whatever of the one before reaches into it.
+    panels = [
+        maps.over(lambda _x, _y: vkcheck.BACKGROUND),
+        panel(1, "NaiveGlow", NAIVE),
+        panel(2, "Glow", SHADER),
+    ]
+    check.compare(lambda x, y: panels[vkcheck.tile_at(x, y, size, (3, 1)).number](x, y))
 
 
 if __name__ == "__main__":

@@ -210,7 +210,8 @@ void chapter(vkmini::App& app) {
     vk::UniquePipeline pipeline = build();
 
     const vkmini::Block block = glow.entry().pushBlock.value_or(vkmini::Block{});
-    const auto draw = [&](const vkmini::Frame& frame) {
+    const auto draw = [&](const vkmini::Frame& target) {
+        const vkmini::Frame frame = target.zoomedToWindow();
         frame.beginRendering();
         frame.label("what the shader reads", 24, 10);
         drawByteMap(frame, 24, block.members, block.rangeEnd());

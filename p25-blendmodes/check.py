@@ -20,8 +20,10 @@ def main() -> None:
         return vkcheck.over_checker(blending.sample(flags.mode, column, row), int(x), int(y))
 
     if flags.mode:
+        check.expect_size(blending.TILE_WIDTH * 4, blending.TILE_HEIGHT * 4)
         check.compare(one_mode, has_edges=True)
     else:
+        check.expect_size(*blending.sheet_size(len(blending.MODES)))
         check.compare(blending.sheet(blending.MODES, blending.sample))
 
 

@@ -114,7 +114,8 @@ void chapter(vkmini::App& app) {
         frame.checker(area);
         if (frame.drawInto(area)) blender.draw(frame.cmd, blender.describe(mode, overChecker));
     };
-    const auto draw = [&](const vkmini::Frame& frame) {
+    const auto draw = [&](const vkmini::Frame& target) {
+        const vkmini::Frame frame = target.zoomedToWindow();
         frame.beginRendering();
         if (shown != count) drawMode(frame, modes[shown], frame.tile(0, 1, 1));
         for (int i = 0; shown == count && i < count; ++i) {

@@ -38,6 +38,7 @@ def decal(x: int, y: int) -> vkcheck.Color:
 def main() -> None:
     check = vkcheck.Check(__doc__, tolerance=2)
     check.load()
+    check.expect_size(416, 300)
 
     labels, letters = vkcheck.Overlay(), vkcheck.Overlay()
     for index, text in enumerate(LABELS):

@@ -64,9 +64,24 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 pixel;
 // [glyph]
 layout(constant_id = 0) const bool COVERAGE_IN_ALPHA = true;
+layout(constant_id = 1) const bool SAMPLER_FILTERS = true;
+
+vec4 sampleLinear(vec2 at) {
+    if (SAMPLER_FILTERS) return texture(atlas, at);
+
+    // The sampler gives the nearest texel. Mix the four around this point ourselves.
+    vec2 size = vec2(textureSize(atlas, 0));
+    vec2 corner = floor(at * size - 0.5) + 0.5, share = at * size - corner;
+    vec4 rows[2];
+    for (int y = 0; y < 2; ++y) {
+        rows[y] = mix(texture(atlas, (corner + vec2(0, y)) / size),
+                      texture(atlas, (corner + vec2(1, y)) / size), share.x);
+    }
+    return mix(rows[0], rows[1], share.y);
+}
 
 void main() {
-    vec4 texel = texture(atlas, uv);
+    vec4 texel = sampleLinear(uv);
     pixel = vec4(0.1, 0.1, 0.4, 1.0) * (COVERAGE_IN_ALPHA ? texel.a : texel.r);
 }
 // [/glyph]
@@ -79,17 +94,14 @@ VKMINI_MEMBERS(DevicePush, SUPPORTS_DECAL);
 
 // [query]
 struct Capabilities {
-    bool decal;
-    vk::Format atlasFormat;
+    bool filtersAtlas = false;
+    bool decal = true; // every Vulkan device can; on OpenGL ES you have to ask
 };
 
-Capabilities queryCapabilities(vk::PhysicalDevice device) {
+Capabilities queryCapabilities(vk::PhysicalDevice device, vk::Format atlasFormat) {
     const vk::FormatFeatureFlags features =
-        device.getFormatProperties(vk::Format::eR8Unorm).optimalTilingFeatures;
-    const bool hasOneChannel(features & vk::FormatFeatureFlagBits::eSampledImageFilterLinear);
-    // Clamping to a border is core Vulkan. On OpenGL ES it is an extension, and you have to ask.
-    return {.decal = true,
-            .atlasFormat = hasOneChannel ? vk::Format::eR8Unorm : vk::Format::eR8G8B8A8Unorm};
+        device.getFormatProperties(atlasFormat).optimalTilingFeatures;
+    return {bool(features & vk::FormatFeatureFlagBits::eSampledImageFilterLinear)};
 }
 // [/query]
 
@@ -112,9 +124,13 @@ vkmini::Image paintSprite() {
 vkmini::GpuImage createAtlas(const vkmini::Vk& vk, vk::Format format) {
     vkmini::Image atlas(kTexels, kTexels, {255, 255, 255, 0});
     fillBoxes(atlas, vkmini::textBoxes("VK", 2, 4), {255, 255, 255, 255});
-    if (format != vk::Format::eR8Unorm) return createTexture(vk, atlas);
+    if (format == vk::Format::eR8G8B8A8Unorm) return createTexture(vk, atlas);
     vkmini::Bytes coverage;
-    for (const vkmini::Pixel& pixel : atlas.pixels) coverage += static_cast<char>(pixel[3]);
+    for (const vkmini::Pixel& pixel : atlas.pixels) {
+        const std::array real{static_cast<float>(pixel[3]) / 255};
+        coverage += format == vk::Format::eR8Unorm ? vkmini::bytesOfValue(pixel[3])
+                                                   : vkmini::bytesOf<float>(real);
+    }
     return createTexture(vk, {kTexels, kTexels}, format, coverage);
 }
 
@@ -125,12 +141,16 @@ struct Tile {
 
 void chapter(vkmini::App& app) {
     bool noDecal = false;
+    bool noFilter = false;
     bool edgeSampler = false;
     std::string atlas = "auto";
     app.flags.toggle("--assume-no-decal", noDecal, "Act as a device that cannot clamp to a border");
+    app.flags.toggle("--assume-no-filter", noFilter,
+                     "Act as a device that cannot filter the atlas");
     app.flags.toggle("--edge-sampler", edgeSampler,
                      "A mistake: clamp to the edge whatever the constant says");
-    app.flags.choice("--atlas", atlas, {"auto", "r8", "rgba8"}, "The glyph atlas's format");
+    app.flags.choice("--atlas", atlas, {"auto", "r32f", "r8", "rgba8"},
+                     "The glyph atlas's format; auto is r32f");
     const vkmini::Glsl decalSource = kDecal.followedBy(kSampleDecal);
     const auto [fullscreen, withDecal, withoutDecal, atRunTime, decal, morphology, glyph] =
         app.start({416, 300}, vkmini::kFullscreenTriangle, decalSource.with("BY_MACRO", "true"),
@@ -138,21 +158,26 @@ void chapter(vkmini::App& app) {
                   decalSource, kMorphology.followedBy(kSampleDecal), kGlyph);
     const vkmini::Vk& vk = app.vk;
 
-    Capabilities can = queryCapabilities(vk.phys);
+    const vk::Format atlasFormat = atlas == "r8"      ? vk::Format::eR8Unorm
+                                   : atlas == "rgba8" ? vk::Format::eR8G8B8A8Unorm
+                                                      : vk::Format::eR32Sfloat;
+    Capabilities can = queryCapabilities(vk.phys, atlasFormat);
     if (noDecal) can.decal = false;
-    if (atlas != "auto")
-        can.atlasFormat = atlas == "r8" ? vk::Format::eR8Unorm : vk::Format::eR8G8B8A8Unorm;
-    fmt::print("capabilities: decal {}, atlas {}\n", can.decal, vk::to_string(can.atlasFormat));
+    if (noFilter) can.filtersAtlas = false;
+    fmt::print("capabilities: decal {}, atlas {}, filtered by the {}\n", can.decal,
+               vk::to_string(atlasFormat), can.filtersAtlas ? "sampler" : "shader");
 
     const vkmini::GpuImage sprite = createTexture(vk, paintSprite());
-    const vkmini::GpuImage glyphs = createAtlas(vk, can.atlasFormat);
+    const vkmini::GpuImage glyphs = createAtlas(vk, atlasFormat);
     // [samplers]
     using enum vk::SamplerAddressMode;
     const vk::UniqueSampler toEdge = createSampler(vk, vk::Filter::eLinear, eClampToEdge);
     const vk::UniqueSampler toBorder = createSampler(vk, vk::Filter::eLinear, eClampToBorder);
+    const vk::UniqueSampler forAtlas =
+        createSampler(vk, can.filtersAtlas ? vk::Filter::eLinear : vk::Filter::eNearest);
     const auto setWith = [&](vk::Sampler forSprite) {
         return createDescriptorSet(
-            vk, {bindTexture(0, sprite, forSprite), bindTexture(1, glyphs, *toEdge)});
+            vk, {bindTexture(0, sprite, forSprite), bindTexture(1, glyphs, *forAtlas)});
     };
     const vkmini::DescriptorSet emulated = setWith(*toEdge);
     const vkmini::DescriptorSet native = setWith(*toBorder);
@@ -184,7 +209,8 @@ void chapter(vkmini::App& app) {
             {"dilate", blended(filter, {{"SUPPORTS_DECAL", can.decal}, {"DILATE", true}})},
             {"erode", blended(filter, {{"SUPPORTS_DECAL", can.decal}, {"DILATE", false}})},
             {"glyphs",
-             blended(text, {{"COVERAGE_IN_ALPHA", can.atlasFormat != vk::Format::eR8Unorm}})},
+             blended(text, {{"COVERAGE_IN_ALPHA", atlasFormat == vk::Format::eR8G8B8A8Unorm},
+                            {"SAMPLER_FILTERS", can.filtersAtlas}})},
         };
     };
     // [/defaults]
@@ -197,7 +223,8 @@ void chapter(vkmini::App& app) {
                                      built.program.resolve(built.constants)[1]));
     }
 
-    const auto draw = [&](const vkmini::Frame& frame) {
+    const auto draw = [&](const vkmini::Frame& target) {
+        const vkmini::Frame frame = target.zoomedToWindow();
         frame.beginRendering();
         for (int i = 0; i < std::ssize(tiles); ++i) {
             const vkmini::Box area{8 + i % 3 * 136, 18 + i / 3 * 146, 128, 128};

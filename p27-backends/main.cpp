@@ -265,7 +265,7 @@ void chapter(vkmini::App& app) {
         noDecal = !noDecal;
         view = makeView();
     };
-    app.run({[&](const vkmini::Frame& frame) { view->draw(frame); }, onKey,
+    app.run({[&](const vkmini::Frame& frame) { view->draw(frame.zoomedToWindow()); }, onKey,
              [&] { return fmt::format("border clamp {} (Space)", noDecal ? "off" : "on"); }});
 }
 

@@ -9,14 +9,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 import vkcheck
 
 
-def image_size(text: str) -> list[int]:
-    return vkcheck.numbers(int, 2)(text.lower().replace("x", ","))
-
-
 def main() -> None:
     check = vkcheck.Check(__doc__, tolerance=1)
     check.flags.add_argument("--radius", type=int, default=4)
-    check.flags.add_argument("--image", type=image_size, default=[512, 256], metavar="WxH")
+    check.flags.add_argument("--image", type=vkcheck.size, default=(512, 256), metavar="WxH")
     picture, flags = check.load()
     width, height = flags.image
     offsets = range(-flags.radius, flags.radius + 1)

@@ -1,4 +1,4 @@
-// New materials arrive while the program runs. Four ways to get their pipelines, and the frame
+// New materials arrive while the program runs. Five ways to get their pipelines, and the frame
 // times that each one costs.
 #include "vkmini.hpp"
 
@@ -57,8 +57,9 @@ constexpr int kMaterialCount = 4096;
 constexpr int kPlainMaterial = 0;
 constexpr int kArrivalsPerFrame = 8;
 
-enum class Strategy { Block, Ubershader, Background, Warm };
-const std::vector<std::string> kStrategyNames{"block", "ubershader", "background", "warm"};
+enum class Strategy { Block, Parallel, Ubershader, Background, Warm };
+const std::vector<std::string> kStrategyNames{"block", "parallel", "ubershader", "background",
+                                              "warm"};
 
 struct Object {
     int material = kPlainMaterial;
@@ -78,16 +79,20 @@ struct Materials {
         return {program, {{"MATERIAL", material}}, options};
     }
 
-    void assign(Object& object, int material) {
-        seen.insert(material);
-        object = {material};
-        if (strategy == Strategy::Block || strategy == Strategy::Warm) {
-            object.pipeline = &library.get(specialized(material)); // compiles now, unless it exists
-            return;
+    void assign(std::span<Object> objects) {
+        if (strategy == Strategy::Parallel) { // all cores start now, and get() waits for them
+            for (const Object& object : objects) library.request(specialized(object.material));
         }
-        object.pipeline = &library.get({program, {}, options});
-        if (strategy == Strategy::Background)
-            object.better = library.request(specialized(material));
+        for (Object& object : objects) {
+            seen.insert(object.material);
+            const vkmini::PipelineDescriptor own = specialized(object.material);
+            if (strategy == Strategy::Ubershader || strategy == Strategy::Background) {
+                object.pipeline = &library.get({program, {}, options});
+            } else {
+                object.pipeline = &library.get(own); // compiles now, unless it exists
+            }
+            if (strategy == Strategy::Background) object.better = library.request(own);
+        }
     }
 
     /// True while the object still waits for its pipeline.
@@ -176,6 +181,7 @@ void chapter(vkmini::App& app) {
     int count = 256;
     int wave = 0;
     bool noGraph = false;
+    bool driverCache = false;
     std::string name = "background";
     std::string folder = vkmini::userCacheFolder();
     app.flags.number("--variants", count, 1, kMaterialCount - 1,
@@ -185,7 +191,11 @@ void chapter(vkmini::App& app) {
     app.flags.toggle("--no-graph", noGraph, "Leave the frame times out of the window");
     app.flags.text("--cache-dir", folder, "DIR",
                    "Where cache and list live (default: your cache folder)");
+    app.flags.toggle("--driver-cache", driverCache,
+                     "Leave the driver's own disk cache on, which hides compiles that it has seen");
     app.reportFlag();
+    app.parse();
+    if (!driverCache) vkmini::turnOffDriverCache();
     const auto [fullscreen, shader] = app.start({512, 256}, vkmini::kFullscreenTriangle, kMaterial);
 
     vkmini::Stopwatch sinceFrame; // the first frame includes all that has to be built before it
@@ -199,16 +209,23 @@ void chapter(vkmini::App& app) {
         vkmini::PipelineLibrary(app.vk, {.cacheFolder = folder,
                                          .maxPipelinesPerProgram = kMaterialCount + 1,
                                          .startEmpty = strategy != Strategy::Warm})};
+    const auto requireRoomForWave = [&] {
+        const int frames = std::min(app.settings.frames.value_or(count), count);
+        if (strategy != Strategy::Ubershader)
+            requireRoomForPipelines(app.vk, std::min(count, frames * kArrivalsPerFrame));
+    };
+    requireRoomForWave();
     const vkmini::Push<Draw> push = materials.program.push<Draw>();
     const vkmini::Path list = folder.empty() ? "" : vkmini::Path(folder) / "p29-materials.list";
     if (strategy == Strategy::Warm) {
         const std::set<int> recorded = loadList(list);
+        requireRoomForPipelines(app.vk, recorded.size());
         materials.warmUp(recorded);
         fmt::print("warm: built {} recorded materials; cache: {}\n", materials.library.built(),
                    materials.library.cacheFile().status());
     }
     std::vector<Object> objects(count);
-    for (Object& object : objects) materials.assign(object, kPlainMaterial);
+    materials.assign(objects);
 
     int arrived = 0;
     int settledAt = 0; // the frame after the last change of a pipeline
@@ -216,11 +233,11 @@ void chapter(vkmini::App& app) {
     const auto draw = [&](const vkmini::Frame& frame) {
         const int frames = frame.number + 1;
         if (arrived < count) settledAt = frames;
-        for (int i = 0; i < kArrivalsPerFrame && frame.number > 0 && arrived < count;
-             ++i, ++arrived) {
-            materials.assign(objects[arrived],
-                             (wave * count + arrived + 1) % kMaterialCount * 1237 % kMaterialCount);
-        }
+        const int arriving = frame.number > 0 ? std::min(kArrivalsPerFrame, count - arrived) : 0;
+        for (int i = arrived; i < arrived + arriving; ++i)
+            objects[i] = {(wave * count + i + 1) % kMaterialCount * 1237 % kMaterialCount};
+        materials.assign(std::span(objects).subspan(arrived, arriving));
+        arrived += arriving;
         const bool withGraph = !app.headless() && !noGraph && frame.extent.height > kGraphHeight;
         vkmini::Frame above = frame;
         if (withGraph) above.extent.height -= kGraphHeight;
@@ -237,6 +254,7 @@ void chapter(vkmini::App& app) {
     };
     const auto onKey = [&](vkmini::Key key) {
         if (key != vkmini::Key::Space) return;
+        requireRoomForWave();
         wave = (wave + 1) % kMaterialCount;
         arrived = 0;
     };

@@ -12,6 +12,7 @@ def main() -> None:
     check = vkcheck.Check(__doc__, tolerance=1)
     check.flags.add_argument("--stripes", type=int, default=4)
     picture, flags = check.load()
+    check.expect_size(512, 256)
 
     def model(x: float, y: float) -> vkcheck.Color:
         return (int(x / picture.width * flags.stripes) % 2, y / picture.height, 0.25)

@@ -8,10 +8,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <sstream>
 #include <string>
+#include <thread>
 
 namespace {
 
@@ -90,7 +92,6 @@ PFN_vkVoidFunction failures(std::string_view name, PFN_vkVoidFunction real) {
     REFUSE(vkCreatePipelineLayout, "creation");
     REFUSE(vkCreateComputePipelines, "creation");
     REFUSE(vkCreateQueryPool, "creation");
-    REFUSE(vkCreateSwapchainKHR, "creation");
     REFUSE(vkQueueSubmit2, "vkQueueSubmit2");
     MISREPORT(vkQueuePresentKHR);
     MISREPORT(vkWaitForFences);
@@ -111,6 +112,7 @@ PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
     REPLACE(vkQueueSubmit, [](auto call, auto... args) {
         ++submissions;
         submissions.notify_all();
+        if (strikes("slow")) std::this_thread::sleep_for(std::chrono::milliseconds(Fault().result));
         return strikes("vkQueueSubmit") ? injectedResult() : call(args...);
     });
     REPLACE(vkCreateGraphicsPipelines, [](auto call, auto device, auto cache, auto... rest) {
@@ -121,6 +123,10 @@ PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
         if (strikes("trace")) {
             (void)std::fprintf(stderr, "pipeline %s a cache\n",
                                cache != VK_NULL_HANDLE ? "with" : "without");
+            for (const char* name : {"MESA_SHADER_CACHE_DISABLE", "__GL_SHADER_DISK_CACHE"}) {
+                if (const char* value = std::getenv(name))
+                    (void)std::fprintf(stderr, "%s=%s\n", name, value);
+            }
             (void)std::rename("saved-meanwhile",
                               "cache"); // as if another process had got there first
         }
@@ -136,7 +142,59 @@ PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
             (void)std::fprintf(stderr, "offset %u\n", offsets[0]);
         call(cmd, point, layout, first, count, sets, offsetCount, offsets);
     });
+    REPLACE(vkCmdFillBuffer, [](auto call, auto cmd, auto buffer, auto at, auto size, auto word) {
+        if (strikes("trace")) (void)std::fprintf(stderr, "filled with %08x\n", word);
+        call(cmd, buffer, at, size, word);
+    });
     return failures(name, real);
+}
+
+/// "sleepy-gpu" is a GPU with storage buffers of at most RESULT bytes. All work takes 1 ms on it,
+/// but 5.7 ms for the first fifth of a second.
+PFN_vkVoidFunction otherDevices(std::string_view name, PFN_vkVoidFunction real) {
+    REPLACE(vkGetPhysicalDeviceProperties, [](auto call, auto device, auto properties) {
+        call(device, properties);
+        if (strikes("old-device")) properties->apiVersion = VK_API_VERSION_1_2;
+        if (!strikes("sleepy-gpu")) return;
+        properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+        properties->limits.timestampPeriod = 1;
+        properties->limits.maxStorageBufferRange = Fault().result;
+    });
+    REPLACE(vkGetQueryPoolResults, [](auto call, auto device, auto pool, auto first, auto count,
+                                      auto size, void* data, auto... rest) {
+        const VkResult result = call(device, pool, first, count, size, data, rest...);
+        static const auto woken = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+        auto* ticks = static_cast<std::uint64_t*>(data);
+        if (strikes("sleepy-gpu"))
+            ticks[1] =
+                ticks[0] + (std::chrono::steady_clock::now() < woken ? 5'700'000 : 1'000'000);
+        if (strikes("instant")) ticks[1] = ticks[0] + 1;
+        return result;
+    });
+    REPLACE(vkGetPhysicalDeviceFormatProperties, [](auto call, auto device, auto format,
+                                                    auto properties) {
+        call(device, format, properties);
+        if (format == VK_FORMAT_R32_SFLOAT && strikes("no-float-filter")) {
+            properties->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+        }
+    });
+    REPLACE(vkGetPhysicalDeviceProperties2, [](auto call, auto device, auto properties) {
+        call(device, properties);
+        for (auto* at = static_cast<VkBaseOutStructure*>(properties->pNext); at; at = at->pNext) {
+            if (at->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES) continue;
+            auto& v11 = *reinterpret_cast<VkPhysicalDeviceVulkan11Properties*>(at);
+            if (strikes("basic-subgroups"))
+                v11.subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
+            if (strikes("compute-subgroups"))
+                v11.subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+        }
+    });
+    REPLACE(vkCreateSwapchainKHR, [](auto call, auto device, auto info, auto... rest) {
+        if (strikes("rotated"))
+            (void)std::fprintf(stderr, "swapchain with transform %d\n", info->preTransform);
+        return strikes("creation") ? injectedResult() : call(device, info, rest...);
+    });
+    return watched(name, real);
 }
 
 PFN_vkVoidFunction lies(std::string_view name, PFN_vkVoidFunction real) {
@@ -152,10 +210,6 @@ PFN_vkVoidFunction lies(std::string_view name, PFN_vkVoidFunction real) {
                 *size = 0;
                 return VK_INCOMPLETE;
             });
-    REPLACE(vkGetPhysicalDeviceProperties, [](auto call, auto device, auto properties) {
-        call(device, properties);
-        if (strikes("old-device")) properties->apiVersion = VK_API_VERSION_1_2;
-    });
     REPLACE(vkGetPhysicalDeviceQueueFamilyProperties,
             [](auto call, auto device, auto count, auto families) {
                 call(device, count, families);
@@ -168,6 +222,10 @@ PFN_vkVoidFunction lies(std::string_view name, PFN_vkVoidFunction real) {
                 const VkResult result = call(device, surface, can);
                 if (strikes("no-area"))
                     can->currentExtent = can->minImageExtent = can->maxImageExtent = {0, 0};
+                if (strikes("rotated")) {
+                    can->currentTransform = VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR;
+                    can->supportedTransforms |= can->currentTransform;
+                }
                 return strikes("surface-lost") ? injectedResult() : result;
             });
     REPLACE(vkGetPhysicalDeviceSurfaceFormatsKHR,
@@ -180,7 +238,7 @@ PFN_vkVoidFunction lies(std::string_view name, PFN_vkVoidFunction real) {
                 }
                 return result;
             });
-    return watched(name, real);
+    return otherDevices(name, real);
 }
 
 PFN_vkVoidFunction replaced(std::string_view name, PFN_vkVoidFunction real) {
@@ -197,4 +255,15 @@ extern "C" PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const c
     static const auto real =
         reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(RTLD_NEXT, "vkGetInstanceProcAddr"));
     return replaced(pName, real(instance, pName));
+}
+
+/// "hidpi" is a display with two pixels to a unit, as Wayland has at scale 2.
+extern "C" void glfwGetWindowSize(void* window, int* width, int* height) {
+    static const auto real =
+        reinterpret_cast<decltype(&glfwGetWindowSize)>(dlsym(RTLD_NEXT, "glfwGetWindowSize"));
+    real(window, width, height);
+    static const bool isDense = strikes("hidpi");
+    for (int* side : {width, height}) {
+        if (isDense && side != nullptr) *side /= 2;
+    }
 }

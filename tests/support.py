@@ -56,7 +56,8 @@ class Case(unittest.TestCase):
             **options,
         )
         output = (result.stdout or "") + result.stderr
-        self.assertEqual(result.returncode, status, f"{shlex.join(words(*command))}\n{output}")
+        allowed = status if isinstance(status, tuple) else (status,)
+        self.assertIn(result.returncode, allowed, f"{shlex.join(words(*command))}\n{output}")
         return output
 
     def write(self, name, content):

@@ -103,6 +103,31 @@ class Failures(ChapterCase):
         self.assertTrue(self.picture.is_symlink())
         self.assertEqual(read_ppm(target).width, 512)
 
+    def test_so_is_a_chain_of_links_to_a_file_that_does_not_exist_yet(self):
+        (self.folder / "kept").mkdir()
+        os.symlink("picture.ppm", self.folder / "kept/link")
+        os.symlink("kept/link", self.picture)
+        self.render()
+        self.assertTrue(self.picture.is_symlink())
+        self.assertEqual(read_ppm(self.folder / "kept/picture.ppm").width, 512)
+        os.symlink("loop.ppm", self.folder / "loop.ppm")
+        self.assertIn("cannot write", self.run_program(self.app, "--headless loop.ppm", status=1))
+
+    def test_two_outputs_with_one_name(self):
+        os.symlink("r.ppm", self.folder / "link")
+        for command in (
+            (BUILD / "p29-stutter/app", "--report r.ppm --headless ./r.ppm"),
+            (BUILD / "p28-workgroups/app", "--report link --headless r.ppm"),
+            (VKCONST, "header a.frag -o x --depfile x"),
+        ):
+            self.assertIn("two outputs would both be", self.run_program(*command, status=2))
+
+    def test_a_cache_that_cannot_be_saved_says_so_once(self):
+        self.app = BUILD / "p25-blendmodes/app"
+        said = self.render("--mode xor", env={"XDG_CACHE_HOME": self.write("file", "")})
+        for cache in ("SPIR-V", "pipeline"):
+            self.assertEqual(said.count(f"note: the {cache} cache was not saved: "), 1)
+
 
 class PlantedMistakes(ChapterCase):
     program = BUILD / "tests" / "planted"
@@ -143,7 +168,7 @@ class CheckInput(ChapterCase):
     def test_a_header_from_another_program(self):
         pixels = self.pixels("--size 8x8")[-192:]
         self.picture.write_bytes(b"P6\r\n# made elsewhere\r\n8\t8\r\n255\r\n" + pixels)
-        self.assertIn("OK", self.check())
+        self.assertIn("OK", self.check("--size 8x8"))
 
 
 class SpirvCache(ChapterCase):

@@ -5,6 +5,7 @@ reports include every object that was not destroyed.
 """
 
 import itertools
+import re
 import subprocess
 from pathlib import Path
 
@@ -47,6 +48,11 @@ class InWindow(FaultCase):
                 window.close()
                 self.assertIn("injected", window.process.log.read_text())
 
+    def test_a_rotated_display_is_left_to_turn_the_picture(self):
+        env = Display(self).env | fault("rotated")
+        said = self.run_program(self.app, LAVAPIPE, "--frames 5", env=env)
+        self.assertEqual(set(re.findall(r"with transform (\d+)", said)), {"1"})
+
     def test_a_surface_that_never_has_an_area_can_still_be_closed(self):
         window = Display(self).open(self.app, LAVAPIPE, env=fault("no-area"))
         window.wait_for("the fault", lambda: "injected" in window.process.log.read_text())
@@ -76,6 +82,10 @@ class Headless(FaultCase):
         ]:
             self.expect_error(message, "--headless", env=fault(name, result=result))
             self.assertFalse(self.picture.exists())
+
+    def test_a_long_wait_is_explained(self):
+        said = self.render(env=fault("slow", 1, 1, 2500))
+        self.assertIn("working: the first frame, for which the driver may be compiling", said)
 
     def test_a_cache_that_the_driver_refuses_or_reads_in_part(self):
         for chapter, flags in [("p23-pipelinecache", ""), ("p29-stutter", "--strategy warm")]:

@@ -1,6 +1,7 @@
 #include "app.hpp"
 
 #include "../base/error.hpp"
+#include "../base/progress.hpp"
 #include "../base/stopwatch.hpp"
 #include "../base/text.hpp"
 #include "exit_status.hpp"
@@ -11,6 +12,7 @@ namespace vkmini {
 namespace {
 
 constexpr float kHeadlessFramesPerSecond = 60;
+constexpr const char* kFirstFrame = "the first frame, for which the driver may be compiling";
 
 vk::Extent2D parseSize(const std::string& flag, const std::string& text) {
     const std::string lower = lowercase(text);
@@ -58,7 +60,9 @@ App::App(std::string name, const std::string& about, std::vector<std::string> ar
 
 void App::sizeFlag(const std::string& name, vk::Extent2D& value, const std::string& help) {
     flags.custom(name, 1, 1, "WxH",
-                 fmt::format("{} (default {}x{})", help, value.width, value.height),
+                 value.width == 0
+                     ? help
+                     : fmt::format("{} (default {}x{})", help, value.width, value.height),
                  [name, &value](const std::vector<std::string>& words) {
                      value = parseSize(name, words[0]);
                  });
@@ -83,17 +87,22 @@ void App::parse() {
     if (settings.output) {
         requireImageName(*settings.output);
         requireFolderOf(*settings.output);
+        requireDifferentOutputs(*settings.output, reportFile_);
     }
 }
 
-void App::openTarget(vk::Extent2D size) {
-    if (headless()) {
-        vk.open();
+void App::openInstance() {
+    if (!headless()) window_ = std::make_unique<Window>();
+    vk.createInstance(window_ ? window_->instanceExtensions() : std::vector<const char*>{});
+}
+
+void App::openDevice(vk::Extent2D size) {
+    if (!window_) {
+        vk.pickPhysicalDevice();
+        vk.createDevice();
         headless_.init(vk, size.width, size.height);
         return;
     }
-    window_ = std::make_unique<Window>();
-    vk.createInstance(window_->instanceExtensions());
     surface_ = window_->createSurface(*vk.instance);
     vk.pickPhysicalDevice(*surface_);
     requireDrawableSize(vk, size);
@@ -105,18 +114,28 @@ void App::openTarget(vk::Extent2D size) {
 
 std::vector<Shader> App::startWith(vk::Extent2D size, const std::vector<Glsl>& sources) {
     parse();
-    // Turning validation on changes the environment, which no other thread may read meanwhile.
-    const Path cacheFolder = userCacheFolder();
-    auto compiling = std::async(vk.validate ? std::launch::deferred : std::launch::async, [&] {
+    const auto compileAll = [&, cacheFolder = userCacheFolder()] {
         std::vector<Spirv> modules;
         for (const Glsl& source : sources) modules.push_back(compile(source, cacheFolder));
         return modules;
-    });
-    openTarget(settings.size.value_or(size));
+    };
+    std::vector<Spirv> modules;
+    if (vk.validate) { // the layer is set up through the environment, for the shaders at hand
+        modules = compileAll();
+        vk.shaderPrintf = vk.shaderPrintf || std::ranges::any_of(modules, usesPrintf);
+        openInstance();
+    } else { // loading the drivers takes about as long as compiling
+        auto compiling = std::async(std::launch::async, compileAll);
+        openInstance();
+        modules = compiling.get();
+    }
+    for (std::size_t i = 0; i < modules.size(); ++i)
+        vk.needs.addShader(sources[i].name, needsOf(modules[i]));
+    openDevice(settings.size.value_or(size));
     fmt::print("device: {}, {}\n", vk.deviceName(), vk.driverName());
 
     std::vector<Shader> shaders;
-    for (Spirv& spirv : compiling.get())
+    for (Spirv& spirv : modules)
         shaders.emplace_back(vk, sources[shaders.size()].name, std::move(spirv));
     return shaders;
 }
@@ -148,6 +167,8 @@ void App::runHeadless(const Scene& scene) {
     for (int number = 0; settings.frames ? number < *settings.frames : more; ++number) {
         const float seconds =
             settings.time.value_or(static_cast<float>(number) / kHeadlessFramesPerSecond);
+        std::optional<Progress> slow; // only the first: a thread for each frame would show in times
+        if (number == 0) slow.emplace(kFirstFrame);
         headless_.render(use::kColorTarget.layout, [&](vk::CommandBuffer cmd) {
             scene.draw({{cmd, *headless_.color.view, headless_.extent}, number, seconds});
         });
@@ -160,6 +181,7 @@ void App::runHeadless(const Scene& scene) {
 void App::runInWindow(const Scene& scene) {
     const Stopwatch clock;
     bool drew = true;
+    std::optional<Progress> slow(kFirstFrame);
     for (int number = 0; number != settings.frames && !window_->closing(); number += drew ? 1 : 0) {
         for (const Key key : window_->poll(!drew)) {
             vk.device->waitIdle();
@@ -168,9 +190,12 @@ void App::runInWindow(const Scene& scene) {
         if (scene.title) window_->setTitle(name_ + ": " + scene.title());
         const float seconds =
             settings.time.value_or(static_cast<float>(clock.milliseconds() / 1000));
-        drew = presenter_->present(
-            window_->size(), [&](const Target& target) { scene.draw({target, number, seconds}); });
+        drew = presenter_->present(window_->size(), [&](const Target& target) {
+            scene.draw({target, number, seconds, window_->density()});
+        });
         requireNoValidationErrors();
+        // Only by now has the first frame been waited for.
+        if (!drew || number == kFramesInFlight) slow.reset();
         if (drew) scene.afterFrame();
     }
     vk.device->waitIdle();

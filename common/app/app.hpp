@@ -43,13 +43,19 @@ public:
     /// Reads the command line, once. start() does it if the chapter has not.
     void parse();
 
-    /// Opens the device, and the window if there is one, while another thread compiles the GLSL.
-    /// `size` is the default for --size.
-    template <class... Sources>
-    std::array<Shader, sizeof...(Sources)> start(vk::Extent2D size, const Sources&... sources) {
+    /// Compiles the GLSL, and opens a device that has what it and `needs` require, and the window
+    /// if there is one. `size` is the default for --size.
+    template <std::convertible_to<Glsl>... Sources>
+    std::array<Shader, sizeof...(Sources)> start(vk::Extent2D size, const Needs& needs,
+                                                 const Sources&... sources) {
+        vk.needs.add(needs);
         [[maybe_unused]] const std::vector<Shader> shaders = startWith(size, {sources...});
         [[maybe_unused]] std::size_t next = 0;
         return {((void)sources, shaders[next++])...};
+    }
+    template <std::convertible_to<Glsl>... Sources>
+    auto start(vk::Extent2D size, const Sources&... sources) {
+        return start(size, Needs{}, sources...);
     }
 
     /// Draws until the window closes, or draws and saves the picture. Whether it returns or
@@ -66,7 +72,8 @@ public:
 
 private:
     std::vector<Shader> startWith(vk::Extent2D size, const std::vector<Glsl>& sources);
-    void openTarget(vk::Extent2D size);
+    void openInstance();
+    void openDevice(vk::Extent2D size);
     void runHeadless(const Scene& scene);
     void runInWindow(const Scene& scene);
 

@@ -7,6 +7,12 @@
 namespace vkmini {
 namespace {
 
+Box scaled(const Box& box, float factor) {
+    const auto edge = [&](int at) { return static_cast<int>(std::lround(at * double{factor})); };
+    return {edge(box.x), edge(box.y), edge(box.x + box.width) - edge(box.x),
+            edge(box.y + box.height) - edge(box.y)};
+}
+
 std::optional<vk::Rect2D> visiblePart(const Box& area, vk::Extent2D frame) {
     const Box part = clipped(area, frame.width, frame.height);
     if (part.width == 0) return std::nullopt;
@@ -24,7 +30,8 @@ void Frame::beginRendering(const Color& clear) const {
     drawInto(tile(0, 1, 1));
 }
 
-bool Frame::drawInto(const Box& area) const {
+bool Frame::drawInto(const Box& box) const {
+    const Box area = scaled(box, zoom);
     const std::optional<vk::Rect2D> visible = visiblePart(area, extent);
     if (!visible) return false;
     cmd.setViewport(0, vk::Viewport(static_cast<float>(area.x), static_cast<float>(area.y),
@@ -35,8 +42,10 @@ bool Frame::drawInto(const Box& area) const {
 }
 
 Box Frame::tile(int index, int columns, int rows) const {
-    const auto left = [&](int column) { return column * static_cast<int>(extent.width) / columns; };
-    const auto top = [&](int row) { return row * static_cast<int>(extent.height) / rows; };
+    const Box whole =
+        scaled({0, 0, static_cast<int>(extent.width), static_cast<int>(extent.height)}, 1 / zoom);
+    const auto left = [&](int column) { return column * whole.width / columns; };
+    const auto top = [&](int row) { return row * whole.height / rows; };
     const int column = index % columns;
     const int row = index / columns;
     return {left(column), top(row), left(column + 1) - left(column), top(row + 1) - top(row)};
@@ -50,7 +59,8 @@ Box Frame::tileOf(int index, int count) const {
 void Frame::fill(const std::vector<Box>& boxes, const Color& color) const {
     std::vector<vk::ClearRect> rects;
     for (const Box& box : boxes) {
-        if (const auto visible = visiblePart(box, extent)) rects.emplace_back(*visible, 0, 1);
+        if (const auto visible = visiblePart(scaled(box, zoom), extent))
+            rects.emplace_back(*visible, 0, 1);
     }
     if (rects.empty()) return;
     cmd.clearAttachments(

@@ -16,16 +16,28 @@ struct Frame : Target {
     int number = 0;
     /// Headless, this is number / 60, so that pictures repeat exactly.
     float seconds = 0;
+    /// Pixels to a unit of the size that was asked for. Above 1 only in a window on a HiDPI
+    /// display.
+    float density = 1;
+    /// Pixels to a unit of the boxes and places that the functions below take.
+    float zoom = 1;
+
+    /// For a picture that is laid out at a fixed size: in this frame it fills a HiDPI window too.
+    Frame zoomedToWindow() const {
+        Frame zoomed = *this;
+        zoomed.zoom = density;
+        return zoomed;
+    }
 
     /// Begins dynamic rendering with a clear, and sets viewport and scissor to the whole frame.
     /// End it with cmd.endRendering().
     void beginRendering(const Color& clear = kBackground) const;
 
-    /// Points viewport and scissor at `area`, which may reach past the frame.
+    /// Points viewport and scissor at `box`, which may reach past the frame.
     /// False if none of it is visible: then draw nothing.
-    bool drawInto(const Box& area) const;
+    bool drawInto(const Box& box) const;
 
-    /// Tile `index` of a grid that covers the frame, counted along rows. Edges are whole pixels.
+    /// Tile `index` of a grid that covers the frame, counted along rows. Edges are whole units.
     Box tile(int index, int columns, int rows) const;
 
     /// The same in a grid for `count` tiles, which come out about square in a frame of 2 to 1.

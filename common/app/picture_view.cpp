@@ -9,8 +9,9 @@ Program pictureProgram(const Vk& vk, vk::DescriptorSetLayout set) {
     const Glsl fetch{"picture.frag", here(), R"(
 #version 460
 layout(binding = 0) uniform sampler2D picture;
+layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 pixel;
-void main() { pixel = texelFetch(picture, ivec2(gl_FragCoord.xy), 0); }
+void main() { pixel = textureLod(picture, uv, 0.0); }
 )"};
     return {vk, {Shader(vk, kFullscreenTriangle), Shader(vk, fetch)}, {set}};
 }

@@ -6,7 +6,7 @@
 
 namespace vkmini {
 
-/// Shows a picture in a frame, pixel for pixel from the top left, with its alpha unblended.
+/// Shows a picture in a frame, a texel to a unit from the top left, with its alpha unblended.
 class PictureView {
 public:
     /// `picture` must be in use::kShaderRead whenever it is drawn.

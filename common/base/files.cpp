@@ -43,6 +43,15 @@ std::error_code writeAll(const Path& path, const char* mode, ByteView bytes) {
     return {};
 }
 
+/// The file that writing to `path` would reach, even through a link to one that does not exist yet.
+Path destinationOf(Path path, std::error_code& error) {
+    // status() reports a cycle of links, so the loop ends.
+    while (fs::status(path, error).type() == fs::file_type::not_found &&
+           fs::is_symlink(path, error))
+        path = path.parent_path() / fs::read_symlink(path);
+    return fs::weakly_canonical(fs::absolute(path), error);
+}
+
 std::error_code replaceFile(const Path& path, ByteView bytes) {
     std::error_code ignored;
     const fs::file_status earlier = fs::status(path, ignored);
@@ -51,7 +60,7 @@ std::error_code replaceFile(const Path& path, ByteView bytes) {
     if (fs::exists(earlier) && access(path.c_str(), W_OK) != 0) return lastError();
 
     std::error_code error;
-    const Path target = fs::weakly_canonical(path, error); // write through a link, not over it
+    const Path target = destinationOf(path, error);
     if (error) return error;
     const Path unfinished =
         target.parent_path() / (unfinishedPrefix(target) + std::to_string(std::random_device{}()));
@@ -113,6 +122,18 @@ void requireDifferentFiles(const Path& input, const Path& output) {
         throw UsageError("{} is also an input; choose another name for the output",
                          output.string());
     }
+}
+
+void requireDifferentOutputs(const Path& first, const Path& second) {
+    if (first.empty() || second.empty()) return;
+    std::error_code error;
+    if (destinationOf(first, error) == destinationOf(second, error) && !error)
+        throw UsageError("two outputs would both be {}; give each its own name", second.string());
+}
+
+void removeOutput(const Path& path) {
+    std::error_code ignored;
+    if (fs::is_regular_file(path, ignored)) fs::remove(fs::canonical(path));
 }
 
 void removeUnfinishedWrites(const Path& path) {

@@ -25,6 +25,12 @@ void requireFolderOf(const Path& path);
 /// Throws UsageError if writing `output` would destroy `input`.
 void requireDifferentFiles(const Path& input, const Path& output);
 
+/// Throws UsageError if one would overwrite the other. An empty path is no output.
+void requireDifferentOutputs(const Path& first, const Path& second);
+
+/// Removes what writeFile would replace, so that an earlier run's file cannot pass for this one's.
+void removeOutput(const Path& path);
+
 /// Removes what killed writers of `path` left behind. No writer may be at work.
 void removeUnfinishedWrites(const Path& path);
 

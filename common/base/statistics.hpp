@@ -20,4 +20,13 @@ inline double median(std::span<const double> samples) {
     return percentile(samples, 0.5);
 }
 
+/// Samples of one time, in milliseconds. Half of them lie between low() and high().
+struct Timing {
+    std::vector<double> samples;
+
+    double low() const { return percentile(samples, 0.25); }
+    double median() const { return percentile(samples, 0.5); }
+    double high() const { return percentile(samples, 0.75); }
+};
+
 } // namespace vkmini

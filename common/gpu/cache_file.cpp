@@ -109,8 +109,11 @@ std::string CacheFile::save(const Collect& collect) {
         requireDriverHeader(data, identity_);
         Bytes file = encodeCacheFile({identity_, data});
         if (file.size() > kMaxCacheFileBytes) {
-            throw Error("past the limit of {} MiB; delete {} to start afresh",
-                        kMaxCacheFileBytes / kMiB, path_.string());
+            // A driver's cache only grows, so keeping the file would shut new pipelines out for
+            // good.
+            removeOutput(path_);
+            throw Error("past the limit of {} MiB, so the next run starts afresh",
+                        kMaxCacheFileBytes / kMiB);
         }
         writeFile(path_, file);
         file_ = std::make_unique<const Bytes>(std::move(file));

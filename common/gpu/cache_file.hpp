@@ -53,7 +53,8 @@ public:
     /// Is given what another process has saved since load(), which is usually nothing, and
     /// returns all the bytes to keep.
     using Collect = std::function<Bytes(ByteView savedMeanwhile)>;
-    /// Locks the folder, so that no process's pipelines are lost. Returns what happened.
+    /// Locks the folder, so that no process's pipelines are lost. Returns what happened: "saved",
+    /// "unchanged" or "not saved", with the details.
     std::string save(const Collect& collect);
 
     const Path& path() const { return path_; }

@@ -2,11 +2,12 @@
 
 namespace vkmini {
 
-DescriptorSet createDescriptorSet(const Vk& vk, const std::vector<Binding>& bindings) {
+DescriptorSet createDescriptorSet(const Vk& vk, const std::vector<Binding>& bindings,
+                                  vk::ShaderStageFlags stages) {
     std::vector<vk::DescriptorSetLayoutBinding> slots;
     std::vector<vk::DescriptorPoolSize> sizes;
     for (const Binding& binding : bindings) {
-        slots.emplace_back(binding.binding, binding.type, 1, vk::ShaderStageFlagBits::eAll);
+        slots.emplace_back(binding.binding, binding.type, 1, stages);
         sizes.emplace_back(binding.type, 1);
     }
     if (sizes.empty())

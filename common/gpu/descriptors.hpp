@@ -4,7 +4,7 @@
 
 namespace vkmini {
 
-/// One descriptor, visible to every stage.
+/// One descriptor.
 struct Binding {
     std::uint32_t binding = 0;
     vk::DescriptorType type = {};
@@ -30,6 +30,8 @@ struct DescriptorSet {
     vk::DescriptorSet set;
 };
 
-DescriptorSet createDescriptorSet(const Vk& vk, const std::vector<Binding>& bindings);
+/// Name the stages that read it if it is bound often: a driver may do work for each of them.
+DescriptorSet createDescriptorSet(const Vk& vk, const std::vector<Binding>& bindings,
+                                  vk::ShaderStageFlags stages = vk::ShaderStageFlagBits::eAll);
 
 } // namespace vkmini

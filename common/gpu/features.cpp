@@ -1,117 +1,148 @@
 #include "features.hpp"
 
-#include <spirv/unified1/spirv.hpp>
+#include "../base/error.hpp"
+#include "../base/text.hpp"
+#include "../spirv/registry.hpp"
+
+#include <algorithm>
 
 namespace vkmini {
 namespace {
 
-struct WantedFeature {
-    std::string_view name;
-    vk::Bool32& (*in)(Features&);
-    spv::Capability neededBy = spv::CapabilityMax;
+struct FeaturePlace {
+    const registry::FeatureStruct* owner;
+    std::size_t member;
 };
 
-#define VKMINI_FEATURE(group, feature)                                                             \
-    #feature, [](Features& all) -> vk::Bool32& { return all.group.feature; }
+const std::map<std::string_view, FeaturePlace>& featurePlaces() {
+    static const auto places = [] {
+        std::map<std::string_view, FeaturePlace> all;
+        for (const registry::FeatureStruct& owner : registry::kFeatureStructs) {
+            const std::vector<std::string_view> members = split(owner.members, ' ');
+            for (std::size_t i = 0; i < members.size(); ++i) all[members[i]] = {&owner, i};
+        }
+        return all;
+    }();
+    return places;
+}
 
-// The capabilities are from the table in the specification's "Vulkan Environment for SPIR-V".
-constexpr auto kWantedFeatures = std::to_array<WantedFeature>({
-    {VKMINI_FEATURE(v13, dynamicRendering)},
-    {VKMINI_FEATURE(v13, synchronization2)},
-    {VKMINI_FEATURE(v13, maintenance4)}, // for LocalSizeId
-    {VKMINI_FEATURE(v13, pipelineCreationCacheControl)},
-    {VKMINI_FEATURE(v12, uniformBufferStandardLayout)},
-    {VKMINI_FEATURE(v12, scalarBlockLayout)},
-    {VKMINI_FEATURE(v12, shaderSubgroupExtendedTypes)},
-    {VKMINI_FEATURE(core, fragmentStoresAndAtomics)},
-    {VKMINI_FEATURE(core, shaderStorageImageWriteWithoutFormat)},
-    {VKMINI_FEATURE(core, shaderInt16), spv::CapabilityInt16},
-    {VKMINI_FEATURE(core, shaderInt64), spv::CapabilityInt64},
-    {VKMINI_FEATURE(core, shaderFloat64), spv::CapabilityFloat64},
-    {VKMINI_FEATURE(core, geometryShader), spv::CapabilityGeometry},
-    {VKMINI_FEATURE(core, tessellationShader), spv::CapabilityTessellation},
-    {VKMINI_FEATURE(core, shaderClipDistance), spv::CapabilityClipDistance},
-    {VKMINI_FEATURE(core, shaderCullDistance), spv::CapabilityCullDistance},
-    {VKMINI_FEATURE(core, sampleRateShading), spv::CapabilitySampleRateShading},
-    {VKMINI_FEATURE(core, sampleRateShading), spv::CapabilityInterpolationFunction},
-    {VKMINI_FEATURE(core, shaderImageGatherExtended), spv::CapabilityImageGatherExtended},
-    {VKMINI_FEATURE(core, shaderResourceMinLod), spv::CapabilityMinLod},
-    {VKMINI_FEATURE(core, imageCubeArray), spv::CapabilitySampledCubeArray},
-    {VKMINI_FEATURE(v11, storagePushConstant16), spv::CapabilityStoragePushConstant16},
-    {VKMINI_FEATURE(v11, storageBuffer16BitAccess), spv::CapabilityStorageBuffer16BitAccess},
-    {VKMINI_FEATURE(v11, uniformAndStorageBuffer16BitAccess),
-     spv::CapabilityUniformAndStorageBuffer16BitAccess},
-    {VKMINI_FEATURE(v11, storageInputOutput16), spv::CapabilityStorageInputOutput16},
-    {VKMINI_FEATURE(v11, shaderDrawParameters), spv::CapabilityDrawParameters},
-    {VKMINI_FEATURE(v11, multiview), spv::CapabilityMultiView},
-    {VKMINI_FEATURE(v11, variablePointers), spv::CapabilityVariablePointers},
-    {VKMINI_FEATURE(v11, variablePointersStorageBuffer),
-     spv::CapabilityVariablePointersStorageBuffer},
-    {VKMINI_FEATURE(v12, shaderInt8), spv::CapabilityInt8},
-    {VKMINI_FEATURE(v12, shaderFloat16), spv::CapabilityFloat16},
-    {VKMINI_FEATURE(v12, storagePushConstant8), spv::CapabilityStoragePushConstant8},
-    {VKMINI_FEATURE(v12, storageBuffer8BitAccess), spv::CapabilityStorageBuffer8BitAccess},
-    {VKMINI_FEATURE(v12, uniformAndStorageBuffer8BitAccess),
-     spv::CapabilityUniformAndStorageBuffer8BitAccess},
-    {VKMINI_FEATURE(v12, shaderBufferInt64Atomics), spv::CapabilityInt64Atomics},
-    {VKMINI_FEATURE(v12, bufferDeviceAddress), spv::CapabilityPhysicalStorageBufferAddresses},
-    {VKMINI_FEATURE(v12, runtimeDescriptorArray), spv::CapabilityRuntimeDescriptorArray},
-    {VKMINI_FEATURE(v12, vulkanMemoryModel), spv::CapabilityVulkanMemoryModel},
-    {VKMINI_FEATURE(v12, vulkanMemoryModelDeviceScope),
-     spv::CapabilityVulkanMemoryModelDeviceScope},
-    {VKMINI_FEATURE(v13, shaderDemoteToHelperInvocation), spv::CapabilityDemoteToHelperInvocation},
-    {VKMINI_FEATURE(v13, shaderIntegerDotProduct), spv::CapabilityDotProduct},
-    {VKMINI_FEATURE(core, multiViewport), spv::CapabilityMultiViewport},
-    {VKMINI_FEATURE(core, shaderStorageImageReadWithoutFormat),
-     spv::CapabilityStorageImageReadWithoutFormat},
-    {VKMINI_FEATURE(core, shaderStorageImageMultisample), spv::CapabilityStorageImageMultisample},
-    {VKMINI_FEATURE(core, shaderResourceResidency), spv::CapabilitySparseResidency},
-    {VKMINI_FEATURE(core, imageCubeArray), spv::CapabilityImageCubeArray},
-    {VKMINI_FEATURE(v12, shaderOutputLayer), spv::CapabilityShaderLayer},
-    {VKMINI_FEATURE(v12, shaderOutputViewportIndex), spv::CapabilityShaderViewportIndex},
-    {VKMINI_FEATURE(v12, shaderSampledImageArrayNonUniformIndexing),
-     spv::CapabilitySampledImageArrayNonUniformIndexing},
-    {VKMINI_FEATURE(v12, shaderStorageImageArrayNonUniformIndexing),
-     spv::CapabilityStorageImageArrayNonUniformIndexing},
-    {VKMINI_FEATURE(v12, shaderUniformBufferArrayNonUniformIndexing),
-     spv::CapabilityUniformBufferArrayNonUniformIndexing},
-    {VKMINI_FEATURE(v12, shaderStorageBufferArrayNonUniformIndexing),
-     spv::CapabilityStorageBufferArrayNonUniformIndexing},
-    {VKMINI_FEATURE(core, shaderSampledImageArrayDynamicIndexing)},
-    {VKMINI_FEATURE(core, shaderStorageImageArrayDynamicIndexing)},
-    {VKMINI_FEATURE(core, shaderUniformBufferArrayDynamicIndexing)},
-    {VKMINI_FEATURE(core, shaderStorageBufferArrayDynamicIndexing)},
-    {VKMINI_FEATURE(v12, shaderSharedInt64Atomics)},
-    {VKMINI_FEATURE(v13, shaderTerminateInvocation)},
-    {VKMINI_FEATURE(v13, shaderZeroInitializeWorkgroupMemory)},
-});
+/// Every property by name, with whether the device has it.
+std::map<std::string, bool> propertiesOf(vk::PhysicalDevice device) {
+    const auto chain =
+        device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                              vk::PhysicalDeviceVulkan12Properties>();
+    const VkPhysicalDeviceVulkan11Properties& v11 =
+        chain.get<vk::PhysicalDeviceVulkan11Properties>();
+    const VkPhysicalDeviceVulkan12Properties& v12 =
+        chain.get<vk::PhysicalDeviceVulkan12Properties>();
+#define VKMINI_PROPERTY(name, member, mask) {name, ((member) & (mask)) != 0},
+    std::map<std::string, bool> all{VKMINI_REGISTRY_PROPERTIES(VKMINI_PROPERTY)};
+#undef VKMINI_PROPERTY
+    all["subgroupQuadOperationsInAllStages"] = v11.subgroupQuadOperationsInAllStages == VK_TRUE;
+    for (auto bit = 1U; bit <= std::to_underlying(Stage::Callable); bit *= 2)
+        all[subgroupsIn(static_cast<Stage>(bit))] = (v11.subgroupSupportedStages & bit) != 0;
+    return all;
+}
 
-#undef VKMINI_FEATURE
+/// Where two extensions have a feature of one name, the lesser one is EXTENSION.feature.
+bool isExtension(std::string_view name) {
+    return name.starts_with("VK_") && !name.contains('.') &&
+           !name.starts_with("VK_SUBGROUP_FEATURE_");
+}
 
 } // namespace
 
-Features wantedFeaturesOf(vk::PhysicalDevice device) {
-    const auto chain =
-        device
-            .getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
-                          vk::PhysicalDeviceVulkan12Features, vk::PhysicalDeviceVulkan13Features>();
-    Features offered{chain.get<vk::PhysicalDeviceFeatures2>().features,
-                     chain.get<vk::PhysicalDeviceVulkan11Features>(),
-                     chain.get<vk::PhysicalDeviceVulkan12Features>(),
-                     chain.get<vk::PhysicalDeviceVulkan13Features>()};
-    Features wanted;
-    for (const WantedFeature& feature : kWantedFeatures) feature.in(wanted) = feature.in(offered);
-    return wanted;
+DeviceOffer::DeviceOffer(vk::PhysicalDevice device)
+    : device_(device), properties_(propertiesOf(device)) {
+    for (const vk::ExtensionProperties& offered : device.enumerateDeviceExtensionProperties())
+        extensions_.emplace(offered.extensionName.data());
 }
 
-std::string_view missingFeature(std::uint32_t capability, const Features& enabled) {
-    Features copy = enabled;
-    for (const WantedFeature& feature : kWantedFeatures) {
-        if (static_cast<std::uint32_t>(feature.neededBy) == capability &&
-            feature.in(copy) == VK_FALSE)
-            return feature.name;
+std::optional<std::string> DeviceOffer::find(const Need& need) const {
+    const auto found =
+        std::ranges::find_if(need.anyOf, [&](const std::string& name) { return has(name); });
+    return found == need.anyOf.end() ? std::nullopt : std::optional(*found);
+}
+
+Names DeviceOffer::properties() const {
+    Names names;
+    for (const auto& [name, present] : properties_) {
+        if (present) names.insert(name);
     }
-    return {};
+    return names;
+}
+
+bool DeviceOffer::has(const std::string& name) const {
+    if (isExtension(name)) return extensions_.contains(name);
+    if (const auto property = properties_.find(name); property != properties_.end())
+        return property->second;
+    if (name.starts_with("SPIR-V ")) return false;
+    const auto place = featurePlaces().find(name);
+    if (place == featurePlaces().end())
+        throw Error("'{}' is no Vulkan extension, feature or property; check its spelling", name);
+
+    const auto [owner, member] = place->second;
+    if (!owner->extension.empty() && !extensions_.contains(owner->extension)) return false;
+    constexpr std::int32_t kHead = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+    FeatureStruct wanted{owner->type};
+    FeatureStruct head{kHead, owner->type == kHead ? nullptr : &wanted};
+    device_.getFeatures2(reinterpret_cast<vk::PhysicalDeviceFeatures2*>(&head));
+    return (owner->type == kHead ? head : wanted).members.at(member) == VK_TRUE;
+}
+
+DeviceRequest::DeviceRequest(const Names& wanted, void* moreFeatures)
+    : names_(wanted), chain_(moreFeatures) {
+    for (const std::string& name : wanted) {
+        if (isExtension(name)) addExtension(name);
+        const auto place = featurePlaces().find(name);
+        if (place == featurePlaces().end()) continue;
+        const auto [owner, member] = place->second;
+        if (!owner->extension.empty()) addExtension(owner->extension);
+        const auto [entry, isNew] =
+            structs_.emplace(owner->type, FeatureStruct{owner->type, chain_});
+        if (isNew) chain_ = &entry->second;
+        entry->second.members.at(member) = VK_TRUE;
+    }
+    for (const std::string& name : names_) {
+        if (isExtension(name)) extensions_.push_back(name.c_str());
+    }
+    for (auto* own = static_cast<VkBaseOutStructure*>(moreFeatures); own; own = own->pNext) {
+        const auto* members = reinterpret_cast<const vk::Bool32*>(own + 1);
+        for (const auto& [name, place] : featurePlaces()) {
+            if (place.owner->type == own->sType && members[place.member] == VK_TRUE)
+                names_.emplace(name);
+        }
+    }
+}
+
+void DeviceRequest::addExtension(std::string_view name) {
+    names_.emplace(name);
+    for (const auto& [dependent, dependencies] : registry::kDependentExtensions) {
+        if (dependent != name) continue;
+        for (const std::string_view dependency : split(dependencies, ' '))
+            names_.emplace(dependency);
+    }
+}
+
+std::vector<Need> usualFeatures() {
+    std::vector<Need> features;
+    const auto addCore = [&](std::string_view names) {
+        for (const std::string_view name : split(names, ' ')) {
+            const auto place = featurePlaces().find(name);
+            if (place != featurePlaces().end() && place->second.owner->extension.empty())
+                features.emplace_back(std::string(name));
+        }
+    };
+    for (const registry::Capability& capability : registry::kCapabilities)
+        addCore(capability.anyOf);
+    addCore("dynamicRendering synchronization2 pipelineCreationCacheControl");
+    // Shaders use these without declaring a capability that would name them.
+    addCore("maintenance4 uniformBufferStandardLayout scalarBlockLayout "
+            "shaderSubgroupExtendedTypes subgroupBroadcastDynamicId fragmentStoresAndAtomics "
+            "vertexPipelineStoresAndAtomics shaderStorageImageReadWithoutFormat "
+            "shaderStorageImageWriteWithoutFormat shaderTerminateInvocation "
+            "shaderZeroInitializeWorkgroupMemory");
+    return features;
 }
 
 } // namespace vkmini

@@ -14,18 +14,20 @@ constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
 std::atomic<int> validationErrors = 0;
 
 /// The layer's settings go through the environment, the one way that all its versions share.
-void turnOnSynchronizationValidation() {
+void setUpValidationLayer(bool shaderPrintf) {
     for (const vk::LayerProperties& layer : vk::enumerateInstanceLayerProperties()) {
         if (std::string_view(layer.layerName.data()) != kValidationLayer) continue;
         if (layer.specVersion >= VK_MAKE_API_VERSION(0, 1, 4, 0)) {
             setenv("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true", 1);
+            if (shaderPrintf) setenv("VK_KHRONOS_VALIDATION_PRINTF_ENABLE", "true", 1);
         } else {
             // Without the second word it misses hazards between submissions and with a swapchain.
-            setenv("VK_LAYER_ENABLES",
-                   "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT",
-                   1);
+            std::string words = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                                "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT";
+            if (shaderPrintf) words += ":VK_VALIDATION_FEATURE_ENABLE_DEBUG_PRINTF_EXT";
+            setenv("VK_LAYER_ENABLES", words.c_str(), 1);
         }
+        if (shaderPrintf) setenv("VK_KHRONOS_VALIDATION_PRINTF_BUFFER_SIZE", "1048576", 1);
         return;
     }
     throw Error("--validate needs the layer {}, which is not installed; install "
@@ -33,16 +35,25 @@ void turnOnSynchronizationValidation() {
                 kValidationLayer);
 }
 
-vk::DebugUtilsMessengerCreateInfoEXT errorReporter() {
+void report(bool isError, std::string_view id, const char* message) {
+    if (isError) {
+        ++validationErrors;
+        (void)std::fprintf(stderr, "validation: %s %s\n", id.data(), message);
+    } else if (id.contains("DEBUG-PRINTF")) {
+        (void)std::fprintf(stderr, "shader: %s\n", message);
+    }
+}
+
+vk::DebugUtilsMessengerCreateInfoEXT errorReporter(bool shaderPrintf) {
+    using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
     vk::DebugUtilsMessengerCreateInfoEXT info;
-    info.messageSeverity = vk::DebugUtilsMessageSeverityFlagBitsEXT::eError;
+    info.messageSeverity = Severity::eError;
+    if (shaderPrintf) info.messageSeverity |= Severity::eInfo | Severity::eWarning;
     info.messageType = vk::DebugUtilsMessageTypeFlagBitsEXT::eValidation;
     // Generic, because the parameter types differ between versions of Vulkan-Hpp.
-    info.pfnUserCallback = [](auto, auto, const auto* data, void*) -> vk::Bool32 {
-        ++validationErrors;
-        (void)std::fprintf(stderr, "validation: %s %s\n",
-                           data->pMessageIdName != nullptr ? data->pMessageIdName : "",
-                           data->pMessage);
+    info.pfnUserCallback = [](auto severity, auto, const auto* data, void*) -> vk::Bool32 {
+        report(static_cast<Severity>(severity) == Severity::eError,
+               data->pMessageIdName != nullptr ? data->pMessageIdName : "", data->pMessage);
         return VK_FALSE;
     };
     return info;
@@ -53,10 +64,10 @@ vk::DebugUtilsMessengerCreateInfoEXT errorReporter() {
 void Vk::createInstance(std::vector<const char*> extensions) {
     VULKAN_HPP_DEFAULT_DISPATCHER.init(vkGetInstanceProcAddr);
     const vk::ApplicationInfo application("vkmini", 0, "vkmini", 0, VK_API_VERSION_1_3);
-    const vk::DebugUtilsMessengerCreateInfoEXT reporter = errorReporter();
+    const vk::DebugUtilsMessengerCreateInfoEXT reporter = errorReporter(shaderPrintf);
     vk::InstanceCreateInfo info({}, &application);
     if (validate) {
-        turnOnSynchronizationValidation();
+        setUpValidationLayer(shaderPrintf);
         extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
         info.setPEnabledLayerNames(kValidationLayer).setPNext(&reporter);
     }
@@ -69,6 +80,11 @@ void Vk::createInstance(std::vector<const char*> extensions) {
     }
     VULKAN_HPP_DEFAULT_DISPATCHER.init(*instance);
     if (validate) messenger = instance->createDebugUtilsMessengerEXTUnique(reporter);
+}
+
+void turnOffDriverCache() {
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    setenv("__GL_SHADER_DISK_CACHE", "0", 1);
 }
 
 void requireNoValidationErrors() {

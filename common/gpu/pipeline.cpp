@@ -1,6 +1,7 @@
 #include "pipeline.hpp"
 
 #include "../base/error.hpp"
+#include "../base/memory.hpp"
 
 #include <bit>
 #include <deque>
@@ -51,8 +52,9 @@ std::string workgroupProblem(const vk::PhysicalDeviceLimits& limits, const Entry
             limits.maxComputeWorkGroupInvocations);
     }
     if (entry.sharedBytes > limits.maxComputeSharedMemorySize) {
-        return fmt::format("the workgroup would share {} bytes, and the device allows {}",
-                           entry.sharedBytes, limits.maxComputeSharedMemorySize);
+        return fmt::format(
+            "the workgroup would share {} bytes with padding, and the device allows {}",
+            entry.sharedBytes, limits.maxComputeSharedMemorySize);
     }
     return {};
 }
@@ -83,6 +85,16 @@ Bytes PipelineDescriptor::key() const {
             key.append(bytesOfValue(id)).append(bytesOfValue(bits));
     }
     return key;
+}
+
+void requireRoomForPipelines(const Vk& vk, std::size_t count) {
+    constexpr std::uint64_t kBytesEach = 3 * kMiB / 2; // Mesa 22.3 takes 1.3 MB once it has drawn
+    if (!vk.isLavapipe()) return;
+    if (const std::uint64_t room = availableMemory() / kBytesEach; count > room) {
+        throw Error("{} pipelines take about {} MiB on {}, which is past the limit of this "
+                    "process's memory; ask for at most {}",
+                    count, count * kBytesEach / kMiB, vk.deviceName(), room);
+    }
 }
 
 vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descriptor,

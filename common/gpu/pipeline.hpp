@@ -21,6 +21,10 @@ struct PipelineDescriptor {
 vk::UniquePipeline createPipeline(const Vk& vk, const PipelineDescriptor& descriptor,
                                   vk::PipelineCache cache = {}, vk::PipelineCreateFlags flags = {});
 
+/// Lavapipe keeps a compiler's state with each pipeline, and crashes when memory runs out. So a
+/// program that will make thousands asks first. Throws if there is no room.
+void requireRoomForPipelines(const Vk& vk, std::size_t count);
+
 } // namespace vkmini
 
 template <> struct std::hash<vkmini::PipelineDescriptor> {

@@ -11,10 +11,12 @@ PipelineLibrary::PipelineLibrary(const Vk& vk, const LibrarySettings& settings)
 
 PipelineLibrary::~PipelineLibrary() {
     workers_.reset();
+    if (built_ == 0 || cache_.file().path().empty()) return;
     try {
-        if (built_ > 0) cache_.save();
+        if (const std::string outcome = cache_.save(); outcome.starts_with("not saved"))
+            fmt::print(stderr, "note: the pipeline cache was {}\n", outcome);
     } catch (const std::exception& error) {
-        (void)std::fprintf(stderr, "the pipeline cache was not saved: %s\n", error.what());
+        (void)std::fprintf(stderr, "note: the pipeline cache was not saved: %s\n", error.what());
     }
 }
 

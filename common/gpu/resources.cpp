@@ -12,17 +12,23 @@ vk::UniqueDeviceMemory allocate(const Vk& vk, const vk::MemoryRequirements& requ
     const vk::MemoryPropertyFlags needed =
         memory == Memory::Device ? vk::MemoryPropertyFlags{} : mappable;
     vk::MemoryPropertyFlags preferred = needed;
-    if (memory == Memory::Device) preferred |= Property::eDeviceLocal;
+    if (memory == Memory::Device || memory == Memory::Upload) preferred |= Property::eDeviceLocal;
     if (memory == Memory::Readback) preferred |= Property::eHostCached;
 
+    // Of two types, the one with fewer properties comes first, so Staging gets the host's.
     const vk::PhysicalDeviceMemoryProperties offered = vk.phys.getMemoryProperties();
     for (const vk::MemoryPropertyFlags wanted : {preferred, needed}) {
         for (std::uint32_t i = 0; i < offered.memoryTypeCount; ++i) {
             const vk::MemoryType& type = offered.memoryTypes[i];
-            if ((requirements.memoryTypeBits >> i & 1U) != 0 &&
-                (type.propertyFlags & wanted) == wanted &&
-                requirements.size <= offered.memoryHeaps[type.heapIndex].size) {
+            if ((requirements.memoryTypeBits >> i & 1U) == 0 ||
+                (type.propertyFlags & wanted) != wanted ||
+                requirements.size > offered.memoryHeaps[type.heapIndex].size)
+                continue;
+            try {
                 return vk.device->allocateMemoryUnique({requirements.size, i});
+            } catch (const vk::OutOfDeviceMemoryError&) {
+                // The mappable part of a GPU's memory may be only 256 MiB, and shared with others.
+                if (memory != Memory::Upload || wanted == needed) throw;
             }
         }
     }
@@ -102,7 +108,7 @@ GpuImage createTexture(const Vk& vk, vk::Extent2D extent, vk::Format format, Byt
         createImage(vk, extent, format,
                     vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst);
     const Buffer staging =
-        createBuffer(vk, texels.size(), vk::BufferUsageFlagBits::eTransferSrc, Memory::Upload);
+        createBuffer(vk, texels.size(), vk::BufferUsageFlagBits::eTransferSrc, Memory::Staging);
     staging.writeBytes(0, texels);
     vk.submitAndWait([&](vk::CommandBuffer cmd) {
         imageBarrier(cmd, *texture.image, use::kDiscard, use::kCopyTarget);

@@ -9,7 +9,7 @@ namespace vkmini {
 class Shader {
 public:
     /// `entryName` may be empty if the module has one entry point.
-    /// Throws, naming the feature, if the module needs one that the device lacks.
+    /// Throws, naming it, if the module needs something that the device does not have turned on.
     Shader(const Vk& vk, std::string name, Spirv spirv, const std::string& entryName = {});
     Shader(const Vk& vk, const Glsl& glsl) : Shader(vk, glsl.name, compile(glsl)) {}
 

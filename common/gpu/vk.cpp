@@ -51,6 +51,12 @@ std::vector<Candidate> examineAll(vk::Instance instance, vk::SurfaceKHR surface)
     return candidates;
 }
 
+vk::PhysicalDeviceDriverProperties driverOf(vk::PhysicalDevice device) {
+    return device
+        .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>()
+        .get<vk::PhysicalDeviceDriverProperties>();
+}
+
 int preference(const Candidate& candidate) {
     switch (candidate.properties.deviceType) {
     case vk::PhysicalDeviceType::eDiscreteGpu: return 3;
@@ -70,6 +76,29 @@ bool isChosen(const std::string& choice, std::size_t index, std::size_t count,
     return name.contains(lowercase(choice) == "lavapipe" ? "llvmpipe" : lowercase(choice));
 }
 
+/// Such as "shaderInt8, which a.frag needs"; empty if the device has all that is required.
+std::string lackedBy(const Candidate& candidate, const Needs& needs) {
+    if (needs.required.empty()) return {};
+    const DeviceOffer offer(candidate.device);
+    std::vector<std::string> items;
+    for (const Need& need : needs.required) {
+        if (offer.find(need)) continue;
+        items.push_back(need.text() +
+                        (need.neededBy.empty() ? "" : ", which " + need.neededBy + " needs"));
+    }
+    return fmt::format("{}", fmt::join(items, ", and "));
+}
+
+std::string whoHas(const std::vector<Candidate>& candidates, const Needs& needs) {
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        if (candidates[i].flaw.empty() && lackedBy(candidates[i], needs).empty()) {
+            return fmt::format("{} has it: give --device {}",
+                               candidates[i].properties.deviceName.data(), i);
+        }
+    }
+    return "no device here has it, though a newer driver may";
+}
+
 } // namespace
 
 std::string Vk::describeDevices(vk::SurfaceKHR surface) const {
@@ -87,12 +116,15 @@ std::string Vk::describeDevices(vk::SurfaceKHR surface) const {
 
 void Vk::pickPhysicalDevice(vk::SurfaceKHR surface) {
     const std::vector<Candidate> candidates = examineAll(*instance, surface);
+    const auto rank = [&](const Candidate& candidate) {
+        return std::pair(lackedBy(candidate, needs).empty(), preference(candidate));
+    };
     const Candidate* best = nullptr;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         const Candidate& candidate = candidates[i];
         if (!candidate.flaw.empty() || !isChosen(deviceChoice, i, candidates.size(), candidate))
             continue;
-        if (best == nullptr || preference(candidate) > preference(*best)) best = &candidate;
+        if (best == nullptr || rank(candidate) > rank(*best)) best = &candidate;
     }
     if (best == nullptr && !deviceChoice.empty()) {
         throw Error("no usable device matches '{}'; give --device one of these:\n{}", deviceChoice,
@@ -102,35 +134,44 @@ void Vk::pickPhysicalDevice(vk::SurfaceKHR surface) {
         throw Error("no device is usable; update the driver, or install mesa-vulkan-drivers:\n{}",
                     describeDevices(surface));
     }
+    if (const std::string lacked = lackedBy(*best, needs); !lacked.empty()) {
+        throw Error("{} lacks {}; {}", best->properties.deviceName.data(), lacked,
+                    whoHas(candidates, needs));
+    }
     phys = best->device;
     properties = best->properties;
     queueFamily = best->queueFamily;
 }
 
 std::string Vk::driverName() const {
-    const auto chain =
-        phys.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>();
-    return fmt::format("driver {}",
-                       chain.get<vk::PhysicalDeviceDriverProperties>().driverInfo.data());
+    return fmt::format("driver {}", driverOf(phys).driverInfo.data());
 }
 
-bool Vk::hasExtension(std::string_view name) const {
-    return std::ranges::any_of(phys.enumerateDeviceExtensionProperties(), [&](const auto& offered) {
-        return name == offered.extensionName.data();
-    });
+bool Vk::isLavapipe() const {
+    return driverOf(phys).driverID == vk::DriverId::eMesaLlvmpipe;
+}
+
+bool Vk::has(const Need& need) const {
+    return std::ranges::any_of(need.anyOf,
+                               [&](const std::string& name) { return enabled.contains(name); });
 }
 
 void Vk::createDevice(const std::vector<const char*>& extensions, void* moreFeatures) {
-    features = wantedFeaturesOf(phys);
-    if (robustImages) features.v13.robustImageAccess = VK_TRUE; // every 1.3 device has it
-    vk::StructureChain chain(vk::PhysicalDeviceFeatures2(features.core), features.v11, features.v12,
-                             features.v13);
-    chain.get<vk::PhysicalDeviceVulkan13Features>().pNext = moreFeatures;
+    const DeviceOffer offer(phys);
+    Names wanted = offer.properties();
+    wanted.insert(extensions.begin(), extensions.end());
+    for (const std::vector<Need>& list : {usualFeatures(), needs.required, needs.optional}) {
+        for (const Need& need : list) {
+            if (const std::optional<std::string> name = offer.find(need)) wanted.insert(*name);
+        }
+    }
+    const DeviceRequest request(wanted, moreFeatures);
+    enabled = request.names();
 
     const float priority = 1.0F;
     const vk::DeviceQueueCreateInfo queueInfo({}, queueFamily, 1, &priority);
-    vk::DeviceCreateInfo info({}, queueInfo, {}, extensions);
-    device = phys.createDeviceUnique(info.setPNext(&chain.get<vk::PhysicalDeviceFeatures2>()));
+    vk::DeviceCreateInfo info({}, queueInfo, {}, request.extensions());
+    device = phys.createDeviceUnique(info.setPNext(request.features()));
     VULKAN_HPP_DEFAULT_DISPATCHER.init(*device);
     queue = device->getQueue(queueFamily, 0);
     pool = device->createCommandPoolUnique(
@@ -163,7 +204,11 @@ void Vk::submitAndWait(const Record& record, vk::CommandBuffer cmd, vk::Fence fe
     cmd.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
     record(cmd);
     cmd.end();
-    queue.submit(vk::SubmitInfo().setCommandBuffers(cmd), fence);
+    submitAndWait(std::span(&cmd, 1), fence);
+}
+
+void Vk::submitAndWait(std::span<const vk::CommandBuffer> buffers, vk::Fence fence) const {
+    queue.submit(vk::SubmitInfo().setCommandBuffers(buffers), fence);
     try {
         (void)device->waitForFences(fence, VK_TRUE, UINT64_MAX);
     } catch (const vk::SystemError&) {

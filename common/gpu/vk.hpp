@@ -12,29 +12,32 @@ using Record = std::function<void(vk::CommandBuffer)>;
 /// One instance, one device, and one queue for graphics, compute and presenting.
 /// Function pointers are global, so a process has one Vk at a time.
 struct Vk {
-    bool validate = false;     ///< set before createInstance
-    bool robustImages = false; ///< makes an access outside an image harmless, at some cost
+    // Set these before createInstance.
+    bool validate = false;
+    bool shaderPrintf = false; ///< with `validate`, print what debugPrintfEXT is given
     std::string deviceChoice;  ///< an index or part of a name; empty for the best device
+    Needs needs;
 
     vk::UniqueInstance instance;
     vk::UniqueDebugUtilsMessengerEXT messenger;
     vk::PhysicalDevice phys;
     vk::PhysicalDeviceProperties properties;
-    Features features; ///< what createDevice enabled
+    Names enabled; ///< the extensions and features that are on, and the properties that hold
     std::uint32_t queueFamily = 0;
     vk::UniqueDevice device;
     vk::Queue queue;
     vk::UniqueCommandPool pool;
 
     void createInstance(std::vector<const char*> extensions = {});
-    /// With a surface, only a device that can present to it will do.
+    /// Takes a device that has what `needs` requires, and that can present to the surface, if any.
     void pickPhysicalDevice(vk::SurfaceKHR surface = {});
-    /// `moreFeatures` is a pNext chain for the features of those extensions.
+    /// Turns on `needs` and these extensions. `moreFeatures` is a pNext chain of their features.
     void createDevice(const std::vector<const char*>& extensions = {},
                       void* moreFeatures = nullptr);
 
     /// All three, for work without a window.
-    void open() {
+    void open(const Needs& more = {}) {
+        needs.add(more);
         createInstance();
         pickPhysicalDevice();
         createDevice();
@@ -44,7 +47,9 @@ struct Vk {
     std::string describeDevices(vk::SurfaceKHR surface = {}) const;
     std::string deviceName() const { return properties.deviceName.data(); }
     std::string driverName() const;
-    bool hasExtension(std::string_view name) const;
+    /// Whether createDevice turned it on, or it is a property that holds.
+    bool has(const Need& need) const;
+    bool isLavapipe() const;
 
     vk::UniqueShaderModule shader(std::string source, shaderc_shader_kind kind,
                                   const std::string& name) const;
@@ -55,9 +60,15 @@ struct Vk {
     void submitAndWait(const Record& record) const;
     /// The same with a command buffer and a fence that the caller keeps, for doing it often.
     void submitAndWait(const Record& record, vk::CommandBuffer cmd, vk::Fence fence) const;
+    /// For commands that are already recorded.
+    void submitAndWait(std::span<const vk::CommandBuffer> buffers, vk::Fence fence) const;
     /// For clean-up, where a lost device must not throw a second time.
     void finishWork() const noexcept;
 };
+
+/// Mesa's and NVIDIA's drivers keep compiled shaders on disk, which hides a compile from the second
+/// run on. For programs that measure compiles: call it before any thread or instance exists.
+void turnOffDriverCache();
 
 /// Throws if the validation layer has reported errors since the last call.
 void requireNoValidationErrors();

@@ -38,7 +38,7 @@ struct Notes {
     std::string name;
     std::optional<std::uint32_t> specId, builtIn, offset, arrayStride, matrixStride;
     std::uint32_t location = 0, component = 0, set = 0, binding = 0;
-    bool rowMajor = false;
+    bool rowMajor = false, block = false;
 };
 
 class Annotations {
@@ -73,6 +73,7 @@ private:
         case spv::DecorationOffset: notes.offset = op[at + 1]; break;
         case spv::DecorationArrayStride: notes.arrayStride = op[at + 1]; break;
         case spv::DecorationMatrixStride: notes.matrixStride = op[at + 1]; break;
+        case spv::DecorationBlock: notes.block = true; break;
         case spv::DecorationRowMajor: notes.rowMajor = true; break;
         case spv::DecorationLocation: notes.location = op[at + 1]; break;
         case spv::DecorationComponent: notes.component = op[at + 1]; break;

@@ -47,10 +47,17 @@ std::vector<ConstantBits> resolveConstants(std::span<const Reflection* const> mo
     std::vector<ConstantBits> resolved(modules.size());
     for (const auto& [key, value] : constants) {
         bool found = false;
+        const SpecConstant* named = nullptr;
         for (std::size_t i = 0; i < modules.size(); ++i) {
             const SpecConstant* constant = findConstant(*modules[i], key);
             if (constant == nullptr) continue;
             found = true;
+            if (named != nullptr && !constant->name.empty() && constant->name != named->name) {
+                throw Error("id {} is {} in one stage and {} in another; set each by its name.\n{}",
+                            constant->id, labelOf(*named), labelOf(*constant),
+                            listAllConstants(modules));
+            }
+            if (!constant->name.empty()) named = constant;
             try {
                 if (!resolved[i]
                          .emplace(constant->id, encodeNumber(constant->type, value))

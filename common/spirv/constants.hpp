@@ -24,7 +24,7 @@ const SpecConstant* findConstant(const Reflection& module, const decltype(Consta
 std::string listConstants(const Reflection& module);
 
 /// The bits for each module, in order. A constant goes to every module that has it. Throws for one
-/// that none has, one given twice, a wrong type, or a value out of range.
+/// that none has, one given twice, a wrong type, a value out of range, or an id that has two names.
 std::vector<ConstantBits> resolveConstants(std::span<const Reflection* const> modules,
                                            const Constants& constants);
 

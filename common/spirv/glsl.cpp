@@ -46,6 +46,23 @@ void requireShallowExpressions(const std::string& name, std::string_view preproc
                 kMaxOperatorsInExpression);
 }
 
+/// In Shift JIS, GBK and Big5 a character's second byte can be that of a backslash. At the end of a
+/// comment, every GLSL compiler then takes the next line for more of the comment.
+void requireNoSwallowedLine(std::string_view text, const Path& path) {
+    const std::vector<std::string_view> lines = split(text, '\n');
+    for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
+        const std::string_view line = lines[i];
+        if (!line.contains("//") || !line.ends_with('\\') ||
+            static_cast<unsigned char>(line[line.size() - 2]) < 0x80)
+            continue;
+        const std::size_t code = lines[i + 1].find_first_not_of(" \t");
+        if (code == std::string_view::npos || lines[i + 1].substr(code).starts_with("//")) continue;
+        throw Error("{}:{}: the comment's last byte reads as a backslash, which would swallow the "
+                    "next line; save the file as UTF-8, or end the comment with a space",
+                    path.string(), i + 1);
+    }
+}
+
 /// What editors save, as what glslang accepts.
 std::string glslText(ByteView bytes, const Path& path) {
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") || bytes.contains('\0')) {
@@ -62,6 +79,7 @@ std::string glslText(ByteView bytes, const Path& path) {
             text += bytes[i] == '\r' ? '\n' : bytes[i];
         }
     }
+    requireNoSwallowedLine(text, path);
     return text + '\n';
 }
 
@@ -74,6 +92,8 @@ public:
                                        const char* requester, std::size_t depth) override {
         Answer& answer = answers_.emplace_back();
         try {
+            // glslang asks again for <name> when "name" fails, and shows only the second answer.
+            if (!failure_.empty()) throw Error("{}", failure_);
             // A file may include itself behind a guard, so only the depth shows a cycle.
             if (depth > kMaxIncludeDepth) {
                 throw Error("an include cycle, or includes nested more than {} deep; add an "
@@ -85,7 +105,7 @@ public:
             answer.text = read(path);
             answer.name = path.string();
         } catch (const std::exception& error) {
-            answer.text = error.what(); // with no name, shaderc takes the text as the error
+            answer.text = failure_ = error.what(); // with no name, shaderc takes the text as the error
         }
         answer.result = {answer.name.data(), answer.name.size(), answer.text.data(),
                          answer.text.size(), nullptr};
@@ -130,6 +150,7 @@ private:
     std::vector<Dependency>& dependencies_;
     std::size_t totalBytes_;
     std::deque<Answer> answers_;
+    std::string failure_;
 };
 
 /// Moves the line numbers in shaderc's "file:line: error" messages to where the text stands.

@@ -31,7 +31,6 @@ public:
         annotations_.read(op);
         types_.read(op);
         switch (op.opcode) {
-        case spv::OpCapability: result_.capabilities.push_back(op[0]); break;
         case spv::OpEntryPoint: entryPoints_.push_back(op); break;
         case spv::OpExecutionMode:
         case spv::OpExecutionModeId:
@@ -94,7 +93,7 @@ private:
         if (global.storage == spv::StorageClassPushConstant && firstPushBlock_ == nullptr)
             firstPushBlock_ = global.type;
         if (global.storage == spv::StorageClassWorkgroup)
-            allSharedBytes_ += global.type->packedBytes;
+            allSharedBytes_ = global.type->sharedEndAfter(allSharedBytes_);
 
         const Notes& notes = annotations_.of(op[1]);
         const std::optional<Variable::Kind> kind = variableKind(global.storage);
@@ -206,7 +205,7 @@ private:
             if (global->storage == spv::StorageClassPushConstant && pushBlock == nullptr)
                 pushBlock = global->type;
             if (global->storage == spv::StorageClassWorkgroup)
-                entry.sharedBytes += global->type->packedBytes;
+                entry.sharedBytes = global->type->sharedEndAfter(entry.sharedBytes);
             if (global->variable) entry.variables.push_back(*global->variable);
         }
         if (alone) entry.sharedBytes = allSharedBytes_;

@@ -52,15 +52,14 @@ struct EntryPoint {
     std::optional<Block> pushBlock;
     /// In Reflection::variables: its inputs and outputs, and from SPIR-V 1.4 its descriptors.
     std::vector<std::size_t> variables;
-    std::uint64_t sharedBytes = 0;       ///< the least that its shared variables can take
-    std::uint64_t largestLocalBytes = 0; ///< the same for the module's largest private variable
+    std::uint64_t sharedBytes = 0;       ///< its shared variables, padded as a driver may: std430
+    std::uint64_t largestLocalBytes = 0; ///< the module's largest private variable, unpadded
 };
 
 struct Reflection {
     std::vector<SpecConstant> constants; ///< one for each id, sorted
     std::vector<EntryPoint> entryPoints;
     std::vector<Variable> variables;
-    std::vector<std::uint32_t> capabilities;
     /// Set if the defaults empty an array or make members overlap, anywhere. glslang can cause the
     /// second: it leaves room for one element when a length is an expression such as 2 * N.
     std::string layoutProblem;

@@ -6,6 +6,8 @@
 #include <link.h>
 
 #include <algorithm>
+#include <atomic>
+#include <fstream>
 
 namespace vkmini {
 namespace {
@@ -114,25 +116,44 @@ std::optional<CompiledGlsl> loadEntry(const Path& file, std::uint64_t key) {
     }
 }
 
-void removeOldestEntries(const Path& folder) {
-    std::vector<std::pair<std::filesystem::file_time_type, Path>> entries;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        entries.emplace_back(entry.last_write_time(), entry.path());
-    }
-    if (entries.size() <= kMaxSpirvEntries) return;
-    std::ranges::sort(entries);
-    entries.resize(entries.size() - kMaxSpirvEntries / 2);
-    for (const auto& [time, path] : entries) std::filesystem::remove(path);
+bool isNamedLikeAnEntry(const Path& file) {
+    constexpr std::size_t kDigits = 16;
+    const std::string name = file.filename().string();
+    return name.size() == kDigits && name.find_first_not_of("0123456789abcdef") == name.npos;
 }
 
-bool tryToStoreEntry(const Path& file, ByteView entry) {
+bool startsLikeAnEntry(const Path& file) {
+    decltype(SealFormat::magic) magic{};
+    std::ifstream(file, std::ios::binary).read(magic.data(), magic.size());
+    return magic == kSpirvEntryFormat.magic;
+}
+
+/// The folder may hold other people's files too, and other processes may be pruning it.
+void removeOldestEntries(const Path& folder) {
+    std::vector<std::filesystem::directory_entry> entries;
+    std::error_code gone;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        if (isNamedLikeAnEntry(entry) && entry.is_regular_file(gone)) entries.push_back(entry);
+    }
+    if (entries.size() <= kMaxSpirvEntries) return;
+    std::vector<std::pair<std::filesystem::file_time_type, Path>> ours;
+    for (const auto& entry : entries) {
+        if (startsLikeAnEntry(entry)) ours.emplace_back(entry.last_write_time(gone), entry.path());
+    }
+    std::ranges::sort(ours);
+    for (std::size_t i = 0; i + kMaxSpirvEntries / 2 < ours.size(); ++i)
+        std::filesystem::remove(ours[i].second, gone);
+}
+
+void storeEntry(const Path& file, ByteView entry) {
     try {
         std::filesystem::create_directories(file.parent_path());
         writeFile(file, entry);
         removeOldestEntries(file.parent_path());
-        return true;
-    } catch (const std::runtime_error&) {
-        return false; // a cache that cannot be written costs only time
+    } catch (const std::runtime_error& error) { // it costs only time
+        static std::atomic_flag said;
+        if (!said.test_and_set())
+            fmt::print(stderr, "note: the SPIR-V cache was not saved: {}\n", error.what());
     }
 }
 
@@ -151,7 +172,7 @@ Spirv compile(const Glsl& glsl, const Path& cacheFolder, std::vector<Dependency>
     }
     const auto earlier = std::ssize(looked);
     Spirv spirv = compileUncached(glsl, looked);
-    tryToStoreEntry(file, encodeEntry(key, {spirv, {looked.begin() + earlier, looked.end()}}));
+    storeEntry(file, encodeEntry(key, {spirv, {looked.begin() + earlier, looked.end()}}));
     return spirv;
 }
 

@@ -3,6 +3,7 @@
 #include "../base/text.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace vkmini::reader {
 namespace {
@@ -41,6 +42,10 @@ void readScalar(Type& type) {
 
 } // namespace
 
+std::uint64_t Type::std430EndAfter(std::uint64_t offset) const {
+    return capped(roundUp(offset, std430Alignment) + std430Bytes);
+}
+
 const Type& TypeTable::typeOf(std::uint32_t id) const {
     const Type* type = types_.find(id);
     return type != nullptr ? *type : unknown_;
@@ -68,10 +73,14 @@ void TypeTable::read(const Instruction& op) {
         readStruct(type);
     } else if (isBufferReference(type)) {
         type.scalar = {Scalar::Kind::Uint, 64};
-        type.packedBytes = 8;
+        type.packedBytes = type.std430Bytes = type.std430Alignment = 8;
     }
-    if (type.rows > 0)
+    if (type.rows > 0) {
         type.packedBytes = std::uint64_t{type.rows} * type.columns * type.scalar.bytes();
+        type.std430Alignment = std::uint64_t{std::bit_ceil(type.rows)} * type.scalar.bytes();
+        type.std430Bytes =
+            type.columns > 1 ? type.columns * type.std430Alignment : type.packedBytes;
+    }
     if (type.depth > kMaxTypeNesting)
         throw Error("types are nested past the limit of {} levels", kMaxTypeNesting);
 
@@ -115,10 +124,14 @@ void TypeTable::readArray(Type& type) {
     }
     type.length = static_cast<std::uint32_t>(length->bits);
     type.packedBytes = capped(length->bits * element.packedBytes);
+    type.std430Alignment = element.std430Alignment;
+    type.std430Bytes =
+        capped(length->bits * capped(roundUp(element.std430Bytes, element.std430Alignment)));
     type.specializable = type.specializable || length->specializable;
 }
 
 void TypeTable::readStruct(Type& type) {
+    type.isBlock = annotations_.of(type.id).block;
     std::vector<std::pair<std::uint32_t, std::size_t>> byOffset;
     for (const std::uint32_t id : type.op.from(1)) {
         const Type& member = typeOf(id);
@@ -129,8 +142,11 @@ void TypeTable::readStruct(Type& type) {
         if (type.problem == nullptr) type.problem = member.problem;
         type.depth = std::max(type.depth, member.depth + 1);
         type.packedBytes = capped(type.packedBytes + member.packedBytes);
+        type.std430Alignment = std::max(type.std430Alignment, member.std430Alignment);
+        type.std430Bytes = member.std430EndAfter(type.std430Bytes);
         type.specializable = type.specializable || member.specializable;
     }
+    type.std430Bytes = capped(roundUp(type.std430Bytes, type.std430Alignment));
     std::ranges::sort(byOffset);
     for (std::size_t i = 0; i < byOffset.size(); ++i) {
         const auto [offset, index] = byOffset[i];

@@ -14,13 +14,23 @@ struct Type {
     const Type* element = nullptr;            ///< of an array
     std::optional<std::uint32_t> length = {}; ///< of an array, if it is known
     std::vector<const Type*> members = {};
+    bool isBlock = false;
     std::size_t depth = 0;
     std::uint64_t structExtent = 0; ///< of a struct with offsets: where its last scalar ends
     std::uint64_t packedBytes = 0;  ///< with no padding at all
-    bool specializable = false;     ///< whether its size follows from a specialization constant
+    std::uint64_t std430Bytes = 0;  ///< the most that a driver may give it in shared memory
+    std::uint64_t std430Alignment = 1;
+    bool specializable = false; ///< whether its size follows from a specialization constant
 
     const std::string* problem = nullptr; ///< how the constants break it or a part of it
 
+    /// Where it ends, when it is put at the first place from `offset` on that suits it.
+    std::uint64_t std430EndAfter(std::uint64_t offset) const;
+    /// The same in shared memory, where blocks with offsets of their own all start at 0.
+    std::uint64_t sharedEndAfter(std::uint64_t offset) const {
+        return structExtent > 0 && isBlock ? std::max(offset, structExtent)
+                                           : std430EndAfter(offset);
+    }
     bool is(spv::Op opcode) const { return op.opcode == static_cast<std::uint32_t>(opcode); }
 };
 

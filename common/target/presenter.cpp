@@ -45,7 +45,7 @@ std::optional<std::uint32_t> Presenter::acquire(const InFlight& frame) {
         const auto [result, image] =
             vk_.device->acquireNextImageKHR(*swapchain_.sc, kAcquireTimeoutNs, *frame.acquired);
         // A suboptimal image is still ours and its semaphore will signal, so it must be used.
-        if (result == vk::Result::eSuboptimalKHR) stale_ = true;
+        if (result == vk::Result::eSuboptimalKHR && !swapchain_.turnedByDisplay) stale_ = true;
         if (result == vk::Result::eSuccess || result == vk::Result::eSuboptimalKHR) return image;
     } catch (const vk::OutOfDateKHRError&) {
         stale_ = true;
@@ -94,8 +94,8 @@ bool Presenter::present(vk::Extent2D windowSize, const std::function<void(const 
     vk_.queue.submit2(vk::SubmitInfo2({}, wait, commands, signal), *frame.finished);
     slot_ = (slot_ + 1) % kFramesInFlight;
     try {
-        if (vk_.queue.presentKHR({ready, *swapchain_.sc, *image}) != vk::Result::eSuccess)
-            stale_ = true;
+        const vk::Result result = vk_.queue.presentKHR({ready, *swapchain_.sc, *image});
+        if (result == vk::Result::eSuboptimalKHR && !swapchain_.turnedByDisplay) stale_ = true;
     } catch (const vk::OutOfDateKHRError&) {
         stale_ = true;
     }

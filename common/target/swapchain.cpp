@@ -54,7 +54,11 @@ bool Swapchain::create(const Vk& vk, vk::PhysicalDevice phys, vk::SurfaceKHR sur
 
     vk::SwapchainCreateInfoKHR info({}, surface, std::min(can.minImageCount + 1, mostImages),
                                     chosen.format, chosen.colorSpace, size, 1, usage);
-    info.setPreTransform(can.currentTransform)
+    // Any other transform would promise that we draw the picture already turned.
+    constexpr auto kUpright = vk::SurfaceTransformFlagBitsKHR::eIdentity;
+    const auto transform = can.supportedTransforms & kUpright ? kUpright : can.currentTransform;
+    turnedByDisplay = transform != can.currentTransform;
+    info.setPreTransform(transform)
         .setCompositeAlpha(alpha)
         .setPresentMode(vk::PresentModeKHR::eFifo)
         .setClipped(VK_TRUE)

@@ -8,6 +8,7 @@ struct Swapchain {
     vk::UniqueSwapchainKHR sc;
     vk::Format format = vk::Format::eUndefined;
     vk::Extent2D extent;
+    bool turnedByDisplay = false; ///< then a driver may call every frame suboptimal
     std::vector<vk::Image> images;
     std::vector<vk::UniqueImageView> views;
     /// One for each image: a present's semaphore is free again only when its image is reacquired.

@@ -98,6 +98,14 @@ vk::Extent2D Window::size() const {
     return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
 }
 
+float Window::density() const {
+    int units = 0;
+    int pixels = 0;
+    glfwGetWindowSize(window_, &units, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    return units > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(units) : 1;
+}
+
 void Window::setTitle(const std::string& title) {
     if (title == title_) return;
     title_ = title;

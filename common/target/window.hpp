@@ -39,6 +39,8 @@ public:
     bool closing() const;
     /// In pixels; zero while minimized.
     vk::Extent2D size() const;
+    /// Pixels to one of the units that show() takes: 2 on a HiDPI display under Wayland.
+    float density() const;
     void setTitle(const std::string& title);
 
 private:

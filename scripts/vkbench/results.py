@@ -12,7 +12,7 @@ from pathlib import Path
 
 @dataclass
 class Figure:
-    """A median with its quartiles. A ratio or a count has only the one value."""
+    """A median with its quartiles."""
 
     value: float
     unit: str
@@ -38,18 +38,19 @@ class Section:
     figures: dict[str, Figure] = field(default_factory=dict)
     series: dict[str, list[float]] = field(default_factory=dict)
 
-    def add(self, label: str, unit: str, samples: Sequence[float]) -> float:
-        """Records the median of `samples`, and returns it."""
+    def add(self, label: str, unit: str, samples: Sequence[float]) -> Sequence[float]:
+        """Records the median of `samples`, and returns them."""
         low, median, high = (
             statistics.quantiles(samples, n=4, method="inclusive")
             if len(samples) > 1
             else [samples[0]] * 3
         )
         self.figures[label] = Figure(median, unit, low, high, len(samples))
-        return median
+        return samples
 
-    def ratio(self, label: str, numerator: float, denominator: float) -> None:
-        self.add(label, "x", [numerator / denominator])
+    def ratio(self, label: str, slower: Sequence[float], faster: Sequence[float]) -> None:
+        """The rivals took turns, so each round gives a ratio of its own."""
+        self.add(label, "x", [a / b for a, b in zip(slower, faster, strict=True)])
 
 
 @dataclass

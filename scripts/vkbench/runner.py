@@ -42,16 +42,17 @@ class Runner:
     def fresh_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
-    def run(self, *command: object, cache: Path | None = None, driver_cache: bool = False) -> Run:
-        """`cache` stands in for the user's cache folder."""
+    def run(self, *command: object, cache: Path | None = None) -> Run:
+        """`cache` stands in for the user's cache folder. The driver's disk cache is on and lives
+        there, as it would for a user."""
         cache = cache or self.scratch
         env = {
             **os.environ,
             "XDG_CACHE_HOME": str(cache),
             "MESA_SHADER_CACHE_DIR": str(cache),
-            "MESA_SHADER_CACHE_DISABLE": "false" if driver_cache else "true",
+            "MESA_SHADER_CACHE_DISABLE": "false",
             "__GL_SHADER_DISK_CACHE_PATH": str(cache),
-            "__GL_SHADER_DISK_CACHE": "1" if driver_cache else "0",
+            "__GL_SHADER_DISK_CACHE": "1",
         }
         argv = [str(word) for word in command]
         with tempfile.TemporaryFile("w+") as log:

@@ -1,7 +1,17 @@
 """What every check.py needs: read a PPM and compare each pixel with a model."""
 
-from .compare import Check, Color, Model
-from .frame import BACKGROUND, Tile, add_time_flags, grid_for, numbers, seconds_of, tile_at
+from .compare import Check, Color, Model, nudged
+from .frame import (
+    BACKGROUND,
+    Tile,
+    add_time_flags,
+    float32,
+    grid_for,
+    numbers,
+    seconds_of,
+    size,
+    tile_at,
+)
 from .overlay import WHITE, Overlay, over_checker
 from .picture import Picture, PictureError, read_ppm, write_ppm
 
@@ -16,11 +26,14 @@ __all__ = [
     "PictureError",
     "Tile",
     "add_time_flags",
+    "float32",
     "grid_for",
+    "nudged",
     "numbers",
     "over_checker",
     "read_ppm",
     "seconds_of",
+    "size",
     "tile_at",
     "write_ppm",
 ]

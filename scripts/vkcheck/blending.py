@@ -130,6 +130,10 @@ def sample(mode: str, x: int, y: int) -> Color:
     return blend(mode, SOURCE[y][x], BACKDROP[y][x])
 
 
+def sheet_size(tiles: int) -> tuple[int, int]:
+    return 8 + 5 * 104, (tiles + 4) // 5 * 82 + 8
+
+
 def sheet(names: Sequence[str], tile: Callable[[str, int, int], Color]) -> Model:
     """`tile` gives the premultiplied colour of the named tile at a pixel of it."""
     labels = Overlay()

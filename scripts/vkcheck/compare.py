@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from .frame import size
 from .picture import Picture, PictureError, read_ppm, write_ppm
 
 Color = Sequence[float]
 # The colour, from 0 to 1, at a point given in pixels. Pixel centres are at halves.
 Model = Callable[[float, float], Color]
+Choices = Callable[[float, float], Iterable[Color]]
 
 # GPUs snap vertices to 1/256 of a pixel, so an edge this near a centre may fall on either side.
 _SNAP = 1 / 256
 _NUDGES = [(dx, dy) for dx in (-_SNAP, _SNAP) for dy in (-_SNAP, _SNAP)]
+
+
+def nudged(x: float, y: float) -> list[tuple[float, float]]:
+    """The points around this one that an edge may as well have been tested at."""
+    return [(x + dx, y + dy) for dx, dy in _NUDGES]
 
 
 def _to_bytes(color: Color) -> bytes:
@@ -33,21 +41,44 @@ class Check:
         self.tolerance = tolerance
         self.flags = ArgumentParser(description=about)
         self.flags.add_argument("picture", nargs="?", type=Path, default=Path("out.ppm"))
+        self.flags.add_argument("--size", type=size, metavar="WxH", help="as given to the app")
 
     def load(self) -> tuple[Picture, Namespace]:
         flags = self.flags.parse_args()
         self._path: Path = flags.picture
+        self._size: tuple[int, int] | None = flags.size
+        self._diff = self._path.with_suffix(".diff.ppm")
+        with suppress(OSError):  # an earlier run's would pass for this one's
+            self._diff.unlink()
         try:
             self._actual = read_ppm(self._path)
         except PictureError as error:
             sys.exit(f"error: {error}")
         return self._actual, flags
 
-    def compare(self, model: Model, *, has_edges: bool = False) -> None:
+    def expect_size(self, width: int, height: int) -> None:
+        """The size without --size. A picture that does not stretch needs it: a part of it would
+        match the model too."""
+        self._size = self._size or (width, height)
+
+    def _require_size(self) -> None:
+        actual = self._actual
+        found = f"FAIL: the picture is {actual.width}x{actual.height}"
+        advice = "If the app had --size, give it to check.py too."
+        if self._size and self._size != (actual.width, actual.height):
+            sys.exit(f"{found}, not {self._size[0]}x{self._size[1]}.\n{advice}")
+        if not self._size and actual.rgb == actual.at(0, 0) * (actual.width * actual.height):
+            sys.exit(f"{found} and all one colour.\n{advice}")
+
+    def compare(
+        self, model: Model, *, has_edges: bool = False, choices: Choices | None = None
+    ) -> None:
         """Exits with status 1 unless all pixels agree.
 
-        With `has_edges`, a pixel whose centre is on an edge may have either side's colour.
+        With `has_edges`, a pixel whose centre is on an edge may have either side's colour. Where
+        shapes overlap, each one's edge falls on its own; `choices` then gives the possible colours.
         """
+        self._require_size()
         actual = self._actual
         expected = bytearray()
         wrong: list[int] = []
@@ -59,7 +90,7 @@ class Check:
                 off = _distance(want, got)
                 if off <= self.tolerance:
                     largest = max(largest, off)
-                elif has_edges and self._matches_across_edge(model, x, y):
+                elif has_edges and self._is_other_side(model, choices, x, y):
                     on_edge += 1
                 else:
                     wrong.append(y * actual.width + x)
@@ -71,12 +102,11 @@ class Check:
             + (f"; {on_edge} on an edge took its other side" if on_edge else "")
         )
 
-    def _matches_across_edge(self, model: Model, x: int, y: int) -> bool:
+    def _is_other_side(self, model: Model, choices: Choices | None, x: int, y: int) -> bool:
+        colors = [model(*point) for point in nudged(x + 0.5, y + 0.5)]
+        colors += choices(x + 0.5, y + 0.5) if choices else []
         got = self._actual.at(x, y)
-        return any(
-            _distance(_to_bytes(model(x + 0.5 + dx, y + 0.5 + dy)), got) <= self.tolerance
-            for dx, dy in _NUDGES
-        )
+        return any(_distance(_to_bytes(color), got) <= self.tolerance for color in colors)
 
     def _fail(self, expected: Picture, wrong: list[int]) -> None:
         actual = self._actual
@@ -96,7 +126,7 @@ class Check:
             for start in range(0, len(marks), stride)
             for panel in (expected.rgb, actual.rgb, bytes(marks))
         ]
-        path = self._path.with_suffix(".diff.ppm")
+        path = self._diff
         try:
             write_ppm(path, Picture(actual.width * 3, actual.height, b"".join(rows)))
         except OSError as error:

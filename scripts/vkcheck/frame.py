@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import struct
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -44,7 +45,7 @@ def add_time_flags(flags: ArgumentParser) -> None:
 
 
 def seconds_of(flags: Namespace) -> float:
-    return float((flags.frames - 1) / 60 if flags.time is None else flags.time)
+    return float32((flags.frames - 1) / 60 if flags.time is None else flags.time)
 
 
 def numbers(kind: Callable[[str], Number], count: int) -> Callable[[str], list[Number]]:
@@ -57,3 +58,14 @@ def numbers(kind: Callable[[str], Number], count: int) -> Callable[[str], list[N
         return values
 
     return comma_separated
+
+
+def size(text: str) -> tuple[int, int]:
+    """An argparse type for WxH."""
+    width, height = map(int, text.lower().split("x"))
+    return width, height
+
+
+def float32(value: float) -> float:
+    """Rounded as a C++ float is. With a large time, that shows in the picture."""
+    return float(struct.unpack("f", struct.pack("f", value))[0])

@@ -87,7 +87,9 @@ class Page:
             encoding="utf-8",
             check=False,
         )
-        text = re.sub(r"^(device: .*, driver|wrote) .*\n", "", result.stdout, flags=re.MULTILINE)
+        text = re.sub(
+            r"^(device: .*, driver|wrote|working:) .*\n", "", result.stdout, flags=re.MULTILINE
+        )
         if pattern:
             found = re.search(pattern, text, re.DOTALL)
             if not found:

@@ -1,9 +1,12 @@
 """The cache file through the app. unit/cache_file_test.cpp has the cases with a large payload."""
 
+import os
 import re
+import resource
+import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from support import ChapterCase, fault
+from support import BUILD, ChapterCase, fault
 
 SMALL = "--variants 4 --size 64x32"
 
@@ -65,3 +68,23 @@ class CacheFile(ChapterCase):
         self.assertIn("cache: absent", output)
         self.assertEqual(output.count("pipeline with a cache"), 4)
         self.assertIn("caches merged", output)
+
+    def test_each_cache_can_be_turned_off(self):
+        unset = {"MESA_SHADER_CACHE_DISABLE": None, "__GL_SHADER_DISK_CACHE": None}
+        output = self.render(SMALL, "--no-cache --cache-dir cache", env=fault("trace") | unset)
+        self.assertEqual(output.count("pipeline without a cache"), 4)
+        self.assertIn("MESA_SHADER_CACHE_DISABLE=true\n__GL_SHADER_DISK_CACHE=0", output)
+        self.assertFalse((self.folder / "cache").exists())
+        self.assertNotIn(
+            "_SHADER_", self.render(SMALL, "--driver-cache", env=fault("trace") | unset)
+        )
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizers reserve terabytes of addresses")
+    def test_more_pipelines_than_lavapipe_has_memory_for_are_refused(self):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
+
+        for chapter in (self.chapter, "p29-stutter"):
+            self.app = BUILD / chapter / "app"
+            said = self.render("--device llvmpipe --variants 4095", status=1, preexec_fn=cap)
+            self.assertRegex(said, r"4095 pipelines take about .* ask for at most \d+")

@@ -1,6 +1,9 @@
 import json
+import math
+import re
+import struct
 
-from support import ChapterCase
+from support import ChapterCase, fault
 
 
 class Search(ChapterCase):
@@ -14,6 +17,25 @@ class Search(ChapterCase):
         self.assertGreater(len(times), 30)
         self.assertEqual((report["best_ms"], report["worst_ms"]), (min(times), max(times)))
         self.assertLessEqual({"runtime_radius_ms", "copy_ms"}, set(report))
+        flat = report["trials_x_y_rows_ms"]
+        self.assertEqual(flat[times.index(report["usual_ms"]) * 4 :][:3], [8, 8, 1])
+
+    def test_unwritten_results_are_a_finite_value_that_no_blur_gives(self):
+        said = self.render("--radius 0 --image 8x8 --search few", env=fault("trace"))
+        (word,) = set(re.findall(r"filled with (\w+)", said))
+        (value,) = struct.unpack(">f", bytes.fromhex(word))
+        self.assertTrue(math.isfinite(value) and value < 0)
+
+    def test_the_timed_image_suits_the_device(self):
+        flags = "--device llvmpipe --radius 0 --search few --size 64x32"
+        self.assertIn(
+            "on 256x256 floats", self.render(flags, env=fault("sleepy-gpu", result=1 << 19))
+        )
+
+    def test_a_job_that_is_too_short_has_no_winner(self):
+        said = self.render("--radius 0 --image 8x8 --search few", env=fault("instant"))
+        self.assertIn("too short to time", said)
+        self.assertNotIn("best", said)
 
     def test_limits(self):
         self.assertIn("past the limit", self.render("--image 20000x1", status=2))

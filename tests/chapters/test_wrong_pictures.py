@@ -28,7 +28,29 @@ def small_patch(picture):
     return rgb
 
 
+def cropped(picture, width, height):
+    rows = (picture.rgb[y * picture.width * 3 :][: width * 3] for y in range(height))
+    return Picture(width, height, b"".join(rows))
+
+
 class WrongPictures(ChapterCase):
+    def test_cropped_pictures_are_rejected(self):
+        self.render()
+        whole = read_ppm(self.picture)
+        width, height = whole.width, whole.height
+        for size in [
+            (width // 2, height),
+            (width, height // 2),
+            (width, height - 1),
+            (8, 8),
+            (1, 1),
+        ]:
+            with self.subTest(size):
+                write_ppm(self.picture, cropped(whole, *size))
+                self.assertIn("FAIL", self.check(status=1))
+        self.assertIn("is 1x1, not 9x9", self.check("--size 9x9", status=1))
+        self.assertFalse((self.folder / "out.diff.ppm").exists())
+
     def test_damaged_pictures_are_rejected(self):
         flags = self.plan.get("quick", {})
         self.assertIn("OK", self.render_and_check(flags))

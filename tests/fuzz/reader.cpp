@@ -5,6 +5,7 @@
 #include "identifiers.cpp"
 #include "spirv/evaluator.cpp"
 #include "spirv/member.cpp"
+#include "spirv/needs.cpp"
 #include "spirv/number.cpp"
 #include "spirv/reflection.cpp"
 #include "spirv/stage.cpp"
@@ -15,6 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const vkmini::Spirv spirv =
             vkmini::spirvFromBytes(vkmini::bytesOf<std::uint8_t>({data, size}));
         const vkmini::Reflection module = vkmini::reflect(spirv);
+        vkmini::needsOf(spirv);
         vkconst::declarationsFor(module);
         vkmini::ConstantBits values;
         for (const vkmini::SpecConstant& constant : module.constants)

@@ -118,9 +118,10 @@ TEST_F(CacheFileTest, AnotherWritersFileIsRejected) {
 
 TEST_F(CacheFileTest, SizeLimitHoldsBothWays) {
     save(data);
-    EXPECT_THAT(save(data + Bytes(kMaxCacheFileBytes, 'x')), HasSubstr("past the limit"));
+    EXPECT_THAT(save(data + Bytes(kMaxCacheFileBytes, 'x')), HasSubstr("next run starts afresh"));
     CacheFile file = open();
-    EXPECT_TRUE(file.load() == data);
+    EXPECT_TRUE(file.load().empty());
+    EXPECT_THAT(save(data), StartsWith("saved"));
     fs::resize_file(file.path(), kMaxCacheFileBytes + 1);
     EXPECT_TRUE(file.load().empty());
     EXPECT_THAT(file.status(), HasSubstr("past the limit"));

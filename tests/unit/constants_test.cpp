@@ -44,6 +44,26 @@ TEST_F(ConstantsTest, ANameGoesToEachStageUnderItsOwnId) {
     EXPECT_EQ(program.resolve({{"N", 9}}), (std::vector<ConstantBits>{{{1, 9}}, {{2, 9}}}));
 }
 
+TEST_F(ConstantsTest, AnIdWithTwoNamesIsAmbiguous) {
+    const Shader vertex = shader("a.vert", "layout(constant_id = 1) const int BONES = 0;");
+    const Program twoNames(
+        vk, {vertex, shader("a.frag", "layout(constant_id = 1) const int LIGHTS = 0;")});
+    EXPECT_THAT(errorOf([&] { twoNames.resolve({{1, 9}}); }),
+                HasSubstr("id 1 is BONES in one stage and LIGHTS in another"));
+    EXPECT_EQ(twoNames.resolve({{"LIGHTS", 9}}), (std::vector<ConstantBits>{{}, {{1, 9}}}));
+    const Program oneName(
+        vk, {vertex, shader("b.frag", "layout(constant_id = 1) const int BONES = 0;")});
+    EXPECT_EQ(oneName.resolve({{1, 9}}), (std::vector<ConstantBits>{{{1, 9}}, {{1, 9}}}));
+}
+
+TEST_F(ConstantsTest, SharedMemoryIsCountedWithItsPadding) {
+    for (const auto& [declared, bytes] : {std::pair("shared vec3 a[10];", 160U),
+                                          {"shared bool a; shared dvec3 b;", 56},
+                                          {"shared mat3 a[2];", 96},
+                                          {"struct S { float x; vec3 y; }; shared S a[3];", 96}})
+        EXPECT_EQ(shader("a.comp", declared).entry().sharedBytes, bytes) << declared;
+}
+
 TEST_F(ConstantsTest, EveryWidthArrives) {
     const Shader compute =
         shader("widths.comp", R"(
@@ -113,13 +133,6 @@ TEST_F(ConstantsTest, AWorkgroupPastTheDeviceIsRefused) {
     EXPECT_THAT(problem({{0, 128}, {1, 128}}), HasSubstr("would be 128x128x1"));
     EXPECT_THAT(problem({{0, 0}}), HasSubstr("would be 0x1x1"));
     EXPECT_THAT(problem({{"CELLS", 1 << 20}}), HasSubstr("would share 16777216 bytes"));
-}
-
-TEST_F(ConstantsTest, AMissingFeatureIsNamed) {
-    EXPECT_NO_THROW(shaderFile("mixed_widths_odd_end.comp"));
-    vk.features.v12.storagePushConstant8 = VK_FALSE;
-    EXPECT_THAT(errorOf([&] { shaderFile("mixed_widths_odd_end.comp"); }),
-                HasSubstr("feature storagePushConstant8"));
 }
 
 } // namespace

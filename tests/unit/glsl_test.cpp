@@ -82,13 +82,34 @@ TEST_F(SpirvCacheTest, AFolderThatCannotBeMadeIsNotFatal) {
     EXPECT_FALSE(cached(shader("#define VALUE 1")).empty());
 }
 
-TEST_F(SpirvCacheTest, OldEntriesGo) {
-    fs::create_directories(folder / "cache" / "spirv");
+TEST_F(SpirvCacheTest, OldEntriesGoAndOtherFilesStay) {
+    const std::vector foreign{write("cache/spirv/notes.txt", "VKSC"),
+                              write("cache/spirv/ffffffffffffffff", "mine"),
+                              write("cache/spirv/eeeeeeeeeeeeeeee/inner", "VKSC")};
+    const Path seed = write("seed", "VKSC");
     for (int i = 0; i < 1024; ++i)
-        fs::create_hard_link(i == 0 ? write("seed", "") : folder / "seed",
-                             folder / "cache" / "spirv" / std::to_string(i));
+        fs::create_hard_link(seed, folder / "cache" / "spirv" / fmt::format("{:016x}", i));
     cached(shader("#define VALUE 1"));
-    EXPECT_EQ(filesIn(folder / "cache" / "spirv").size(), 512);
+    EXPECT_EQ(filesIn(folder / "cache" / "spirv").size(), 512 + foreign.size());
+    for (const Path& file : foreign) EXPECT_TRUE(fs::exists(file)) << file;
+}
+
+using GlslFiles = InTemporaryFolder;
+
+TEST_F(GlslFiles, ACommentThatWouldSwallowALineIsNamed) {
+    const auto outcome = [&](const std::string& comment, const std::string& next) {
+        write("inner.glsl", "\n// " + comment + "\r\n" + next + "\n");
+        const Path file = write("a.frag", "#version 460\n#include \"inner.glsl\"\nvoid main() {}");
+        return errorOf([&] { compile(loadGlsl(file), {}); });
+    };
+    const std::string shiftJis = "\x8b@\x94\\";
+    EXPECT_THAT(outcome(shiftJis, "int a;"), HasSubstr("inner.glsl:2: the comment's last byte"));
+    for (const auto& [comment, next] : {std::pair<std::string, std::string>(shiftJis, "  // more"),
+                                        {shiftJis, ""},
+                                        {shiftJis + " ", "int a;"},
+                                        {"caf\xe9", "int a;"},
+                                        {"#define OLD \\", "not GLSL"}})
+        EXPECT_EQ(outcome(comment, next), "(nothing was thrown)") << next;
 }
 
 class LongExpressions : public InTemporaryFolder {

@@ -85,15 +85,19 @@ TEST_F(LibraryTest, AFailedBuildThrowsFromItsFuture) {
     EXPECT_THAT(errorOf([&] { future.get(); }), HasSubstr("workgroup"));
 }
 
-TEST_F(LibraryTest, TheCacheIsKeptAndWorkInTheQueueIsDropped) {
+TEST_F(LibraryTest, TheCacheIsKept) {
+    PipelineLibrary(vk, {folder}).get({program});
+    EXPECT_TRUE(PipelineLibrary(vk, {folder}).cacheFile().loaded());
+}
+
+TEST_F(LibraryTest, WorkInTheQueueIsDroppedAndItsFutureSaysSo) {
     PipelineFuture last;
     {
+        // Asking takes microseconds and building milliseconds, so the queue is long at the end.
         PipelineLibrary library(vk, {folder, 1});
-        library.get({program});
         for (int i = 0; i < 1000; ++i) last = library.request({program, {{"SHIFT", i}}});
     }
-    EXPECT_TRUE(isReady(last)); // nobody waits for ever
-    EXPECT_TRUE(PipelineLibrary(vk, {folder}).cacheFile().loaded());
+    EXPECT_THROW(last.get(), std::future_error);
 }
 
 } // namespace

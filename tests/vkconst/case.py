@@ -3,6 +3,7 @@ import json
 from support import NO_DRIVER, ROOT, VKCONST, Case
 
 SHADERS = ROOT / "tests" / "shaders"
+FAULTS = SHADERS / "faults"
 
 
 class VkconstCase(Case):

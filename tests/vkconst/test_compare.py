@@ -35,6 +35,17 @@ class Compare(VkconstCase):
         self.assertIn("is 1x2", self.compare(CLEAN, b"P6 1 2 255 " + PIXELS, status=1))
         self.compare(png.encode([[(0, 0, 0, 0)]]), png.encode([[(0, 0, 0, 9)]]), status=1)
 
+    def test_an_earlier_difference_picture_does_not_stay(self):
+        for other in (b"P6 1 2 255 " + PIXELS, b"damaged"):
+            self.compare(CLEAN, CLEAN, "--diff d.ppm")
+            self.compare(CLEAN, other, "--diff d.ppm", status=1)
+            self.assertFalse((self.folder / "d.ppm").exists())
+
+    def test_alpha_that_was_not_compared_is_said(self):
+        for alpha, said in ((7, True), (255, False)):
+            other = png.encode([[(10, 13, 32, 255), (35, 9, 255, alpha)]])
+            self.assertEqual("alpha was not compared" in self.compare(CLEAN, other), said)
+
     def test_bad_files_name_their_cause(self):
         for bad, cause in [
             (CLEAN[:-1], "cut short"),

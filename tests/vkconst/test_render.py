@@ -30,10 +30,19 @@ class RenderCase(VkconstCase):
     def fragment(self, declarations, color):
         return self.write("s.frag", f"{HEAD}{declarations}\nvoid main() {{ pixel = {color}; }}")
 
-    def render(self, *arguments, size="4x1", status=0):
+    def render(self, *arguments, size="4x1", status=0, env=None):
         flags = f"render --validate --headless out.ppm --size {size}"
-        self.said = self.vkconst(flags, *arguments, status=status)
-        return self.said if status else read_ppm(self.folder / "out.ppm")
+        self.said = self.vkconst(flags, *arguments, status=status, env=env)
+        return self.said if status else self.picture()
+
+    def renders(self, *arguments):
+        """For what depends on the driver: whether it drew, or else refused."""
+        (self.folder / "out.ppm").unlink(missing_ok=True)
+        self.render(*arguments, status=(0, 1))
+        return (self.folder / "out.ppm").exists()
+
+    def picture(self):
+        return read_ppm(self.folder / "out.ppm")
 
     def numbers(self, declarations, expressions, *flags):
         """What the shader sees, as whole numbers from 0 to 255."""
@@ -181,7 +190,6 @@ class Inputs(RenderCase):
             "layout(binding = 0) uniform samplerCube sky;": "'sky'",
             "layout(location = 0, component = 2) in vec2 more;": "'more' at component 2",
             "float cells[1000000];": "past the limit of 65536",
-            "#extension GL_ARB_shader_clock : require\nuvec2 t = clock2x32ARB();": "shader_clock",
             "layout(binding = 0, rgba8) uniform image2D scratch;": "'scratch'",
             "layout(push_constant) uniform P { vec4 huge[500000]; };": "in a uniform buffer",
         }.items():

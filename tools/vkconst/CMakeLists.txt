@@ -1,5 +1,5 @@
 set(without_device main.cpp input.cpp reflect.cpp header.cpp declarations.cpp identifiers.cpp
-    compare.cpp values.cpp rewrite.cpp subject.cpp)
+    compare.cpp values.cpp editor.cpp loop_guard.cpp rewrite.cpp subject.cpp)
 set(with_device preview.cpp render.cpp sweep.cpp cache.cpp)
 set_source_files_properties(${without_device} PROPERTIES UNITY_GROUP without_device)
 set_source_files_properties(${with_device} PROPERTIES UNITY_GROUP with_device)

@@ -16,6 +16,10 @@ std::size_t channelsIn(const vkmini::LoadedImage& picture) {
     return picture.formatHasAlpha ? 4 : 3;
 }
 
+bool isOpaque(const Image& picture) {
+    return std::ranges::all_of(picture.pixels, [](const Pixel& pixel) { return pixel[3] == 255; });
+}
+
 /// Expected, actual and their difference, side by side: red past the tolerance, blue within it.
 Image triptych(const Image& expected, const Image& actual, std::size_t channels, int tolerance) {
     const std::size_t width = expected.width;
@@ -51,15 +55,25 @@ int compareCommand(const Arguments& arguments) {
     for (const std::string& input : {expectedPath, actualPath})
         vkmini::requireDifferentFiles(input, diffPath);
 
-    const vkmini::LoadedImage expected = vkmini::loadImage(expectedPath);
-    const vkmini::LoadedImage actual = vkmini::loadImage(actualPath);
+    vkmini::LoadedImage expected;
+    vkmini::LoadedImage actual;
+    try {
+        expected = vkmini::loadImage(expectedPath);
+        actual = vkmini::loadImage(actualPath);
+    } catch (const vkmini::Error&) {
+        vkmini::removeOutput(diffPath);
+        throw;
+    }
     if (expected.width != actual.width || expected.height != actual.height) {
+        vkmini::removeOutput(diffPath);
         fmt::print("different: {} is {}x{} and {} is {}x{}\n", expectedPath, expected.width,
                    expected.height, actualPath, actual.width, actual.height);
         return 1;
     }
 
     const std::size_t channels = std::min(channelsIn(expected), channelsIn(actual));
+    if (channels == 3 && !(isOpaque(expected) && isOpaque(actual)))
+        fmt::print("alpha was not compared: the PNG is not opaque, and a PPM has no alpha\n");
     std::size_t count = 0;
     std::size_t worstIndex = 0;
     int worst = 0;

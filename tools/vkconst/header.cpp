@@ -43,6 +43,7 @@ int headerCommand(const Arguments& arguments) {
     flags.example("vkconst header quad.vert quad.frag -o quad.hpp");
     flags.parse(arguments);
     if (!depfile.empty() && output.empty()) throw vkmini::UsageError("--depfile needs --output");
+    vkmini::requireDifferentOutputs(output, depfile);
 
     Scope namespaces;
     std::string body;

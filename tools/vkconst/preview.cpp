@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "loop_guard.hpp"
 #include "rewrite.hpp"
 #include "spirv/fullscreen.hpp"
 
@@ -43,17 +44,30 @@ std::uint32_t channelsWritten(const Subject& subject) {
     return 4;
 }
 
-} // namespace
-
-Textures uploadTextures(const Vk& vk, const Subject& subject) {
-    Textures textures;
-    for (const auto& [index, image] : subject.textures) textures[index] = createTexture(vk, image);
-    return textures;
+std::uint32_t freeBinding(const std::vector<Binding>& taken) {
+    std::uint32_t free = 0;
+    for (const Binding& binding : taken) free = std::max(free, binding.binding + 1);
+    return free;
 }
 
-Preview::Bindings Preview::bindVariables(const Vk& vk, const RenderOptions& options,
-                                         vk::Extent2D size, const Subject& subject,
-                                         const Textures& textures) {
+} // namespace
+
+Images::Images(const Vk& vk, const RenderOptions& options, vk::Extent2D size,
+               const Subject& subject)
+    : options(options), size(size), sampler(createSampler(vk, vk::Filter::eLinear)) {
+    for (const auto& [index, image] : subject.textures) textures[index] = createTexture(vk, image);
+    for (const std::size_t i : subject.descriptors) {
+        const Variable& variable = subject.module.reflection.variables[i];
+        if (variable.kind != Variable::Kind::StorageImage) continue;
+        using Usage = vk::ImageUsageFlagBits;
+        written = std::make_unique<PictureView>(
+            vk, options,
+            createImage(vk, size, storageFormat(variable),
+                        Usage::eStorage | Usage::eSampled | Usage::eTransferDst));
+    }
+}
+
+Preview::Bindings Preview::bindVariables(const Vk& vk, const Subject& subject) const {
     Bindings bindings;
     const std::vector<Variable>& variables = subject.module.reflection.variables;
     for (const std::size_t i : subject.descriptors) {
@@ -64,17 +78,12 @@ Preview::Bindings Preview::bindVariables(const Vk& vk, const RenderOptions& opti
         }
         if (variable.kind == Variable::Kind::Texture) {
             bindings[variable.set].push_back(
-                bindTexture(variable.binding, textures.at(i), *sampler_));
+                bindTexture(variable.binding, images_->textures.at(i), *images_->sampler));
         } else if (variable.kind == Variable::Kind::StorageImage) {
-            using Usage = vk::ImageUsageFlagBits;
-            view_ = std::make_unique<PictureView>(
-                vk, options,
-                createImage(vk, size, storageFormat(variable),
-                            Usage::eStorage | Usage::eSampled | Usage::eTransferDst));
             bindings[variable.set].push_back(
                 {variable.binding,
                  vk::DescriptorType::eStorageImage,
-                 {{}, *view_->picture().view, use::kComputeStorage.layout}});
+                 {{}, *images_->written->picture().view, use::kComputeStorage.layout}});
         }
     }
     return bindings;
@@ -102,15 +111,14 @@ Spirv Preview::placePushBlock(const Vk& vk, const Subject& subject, const Block&
     pushBuffer_ = createBuffer(vk, packed.bytes.size(), vk::BufferUsageFlagBits::eUniformBuffer,
                                Memory::Upload);
     pushBuffer_.writeBytes(0, packed.bytes);
-    std::uint32_t free = 0;
-    for (const Binding& taken : bindings[0]) free = std::max(free, taken.binding + 1);
+    const std::uint32_t free = freeBinding(bindings[0]);
     bindings[0].push_back(bindBuffer(free, vk::DescriptorType::eUniformBuffer, pushBuffer_));
     return withPushBlockInBuffer(subject.module.spirv, free);
 }
 
-Preview::Preview(const Vk& vk, RenderOptions options, vk::Extent2D size, const Subject& subject,
-                 const Textures& textures, const Constants& constants)
-    : sampler_(createSampler(vk, vk::Filter::eLinear)) {
+Preview::Preview(const Vk& vk, const Subject& subject, const Images& images,
+                 const Constants& constants, const Buffer* loopGuard)
+    : images_(&images) {
     const Module& module = subject.module;
     const EntryPoint entry =
         specializeEntry(module.name, module.spirv, module.reflection, subject.entryIndex,
@@ -122,22 +130,49 @@ Preview::Preview(const Vk& vk, RenderOptions options, vk::Extent2D size, const S
     }
     workgroup_ = entry.workgroup.value_or(Workgroup{}).size;
 
-    Bindings bindings = bindVariables(vk, options, size, subject, textures);
+    Bindings bindings = bindVariables(vk, subject);
+    Spirv spirv = placePushBlock(vk, subject, entry.pushBlock.value_or(Block{}), bindings);
+    if (images.written) spirv = withImageFormatsNamed(spirv);
+    if (loopGuard != nullptr) {
+        const std::uint32_t free = freeBinding(bindings[0]);
+        bindings[0].push_back(bindBuffer(free, vk::DescriptorType::eStorageBuffer, *loopGuard));
+        spirv = withLoopGuard(spirv, free);
+    }
     std::vector<Shader> shaders;
-    if (!view_) shaders.emplace_back(vk, kFullscreenTriangle);
-    shaders.emplace_back(vk, module.name,
-                         placePushBlock(vk, subject, entry.pushBlock.value_or(Block{}), bindings),
-                         entry.name);
+    if (!images.written) shaders.emplace_back(vk, kFullscreenTriangle);
+    shaders.emplace_back(vk, module.name, std::move(spirv), entry.name);
 
     std::vector<vk::DescriptorSetLayout> layouts;
     for (std::uint32_t set = 0; !bindings.empty() && set <= bindings.rbegin()->first; ++set) {
         layouts.push_back(*sets_.emplace_back(createDescriptorSet(vk, bindings[set])).layout);
     }
     program_ = std::make_unique<Program>(vk, shaders, layouts, constants);
+    RenderOptions options = loopGuard != nullptr ? RenderOptions{} : images.options;
     options.channels = channelsWritten(subject);
     const Stopwatch stopwatch;
     pipeline_ = createPipeline(vk, {*program_, constants, options});
     compileMs_ = stopwatch.milliseconds();
+}
+
+void Preview::requireWholeLoops(const Vk& vk, const Subject& subject, const Images& images,
+                                const Constants& constants) {
+    const Module& module = subject.module;
+    if (!vk.isLavapipe() || !hasLoops(module.spirv)) return;
+    const Buffer buffer = createBuffer(vk, sizeof(LoopGuard),
+                                       vk::BufferUsageFlagBits::eStorageBuffer, Memory::Readback);
+    LoopGuard guard;
+    buffer.write(0, guard);
+    const Preview guarded(vk, subject, images, constants, &buffer);
+    renderToImage(vk, images.size, [&](const Frame& frame) {
+        guarded.runShader(frame);
+        memoryBarrier(frame.cmd, use::kAny, use::kHostRead);
+    });
+    std::memcpy(&guard, buffer.mapped.data(), sizeof guard);
+    if (guard.cut == 0) return;
+    throw constantsError(module.name, module.reflection,
+                         resolveConstants(std::array{&module.reflection}, constants)[0],
+                         "its loops are past the limit of 65,535 rounds, where lavapipe cuts them "
+                         "short; shorten them, or choose a GPU with --device");
 }
 
 void Preview::bind(vk::CommandBuffer cmd) const {
@@ -150,20 +185,20 @@ void Preview::bind(vk::CommandBuffer cmd) const {
 }
 
 void Preview::runShader(const Frame& frame) const {
-    if (!view_) {
+    if (!images_->written) {
         frame.beginRendering(kOpaqueBlack);
         bind(frame.cmd);
         frame.cmd.draw(3, 1, 0, 0);
         frame.cmd.endRendering();
         return;
     }
-    const vk::Image image = *view_->picture().image;
+    const vk::Image image = *images_->written->picture().image;
     imageBarrier(frame.cmd, image, use::kDiscard, use::kCopyTarget);
     frame.cmd.clearColorImage(image, use::kCopyTarget.layout, vk::ClearColorValue(kOpaqueBlack),
                               kWholeColorImage);
     imageBarrier(frame.cmd, image, use::kCopyTarget, use::kComputeStorage);
     bind(frame.cmd);
-    const vk::Extent2D size = view_->picture().extent;
+    const vk::Extent2D size = images_->written->picture().extent;
     frame.cmd.dispatch((size.width - 1) / workgroup_[0] + 1, (size.height - 1) / workgroup_[1] + 1,
                        1);
     imageBarrier(frame.cmd, image, use::kComputeStorage, use::kShaderRead);
@@ -171,7 +206,7 @@ void Preview::runShader(const Frame& frame) const {
 
 void Preview::draw(const Frame& frame) const {
     runShader(frame);
-    if (view_) view_->draw(frame);
+    if (images_->written) images_->written->draw(frame);
 }
 
 } // namespace vkconst

@@ -5,22 +5,34 @@
 
 namespace vkconst {
 
-using Textures = std::map<std::size_t, vkmini::GpuImage>;
-Textures uploadTextures(const vkmini::Vk& vk, const Subject& subject);
+/// The images that all variants of a subject share, at one size.
+struct Images {
+    Images(const vkmini::Vk& vk, const vkmini::RenderOptions& options, vk::Extent2D size,
+           const Subject& subject);
 
-/// One variant of a subject, ready to draw at one size. The textures must outlive it.
+    vkmini::RenderOptions options;
+    vk::Extent2D size;
+    vk::UniqueSampler sampler;
+    std::map<std::size_t, vkmini::GpuImage> textures; ///< by index in the reflection's variables
+    std::unique_ptr<vkmini::PictureView> written;     ///< holds a compute shader's image
+};
+
+/// One variant of a subject, ready to draw. The images must outlive it.
 class Preview {
 public:
-    Preview(const vkmini::Vk& vk, vkmini::RenderOptions options, vk::Extent2D size,
-            const Subject& subject, const Textures& textures, const vkmini::Constants& constants);
+    Preview(const vkmini::Vk& vk, const Subject& subject, const Images& images,
+            const vkmini::Constants& constants)
+        : Preview(vk, subject, images, constants, nullptr) {}
+
+    /// Throws if the driver would cut this variant's loops short.
+    static void requireWholeLoops(const vkmini::Vk& vk, const Subject& subject,
+                                  const Images& images, const vkmini::Constants& constants);
 
     /// Only the reader's shader: what a timer should see.
     void runShader(const vkmini::Frame& frame) const;
     /// The whole frame.
     void draw(const vkmini::Frame& frame) const;
 
-    /// False for a compute shader whose image has another size.
-    bool fits(vk::Extent2D size) const { return !view_ || view_->picture().extent == size; }
     double compileMs() const { return compileMs_; }
     /// What the reader should be told: members left at zero, a block moved to a buffer.
     const std::vector<std::string>& notes() const { return notes_; }
@@ -28,14 +40,14 @@ public:
 private:
     using Bindings = std::map<std::uint32_t, std::vector<vkmini::Binding>>; // by set
 
-    Bindings bindVariables(const vkmini::Vk& vk, const vkmini::RenderOptions& options,
-                           vk::Extent2D size, const Subject& subject, const Textures& textures);
+    Preview(const vkmini::Vk& vk, const Subject& subject, const Images& images,
+            const vkmini::Constants& constants, const vkmini::Buffer* loopGuard);
+    Bindings bindVariables(const vkmini::Vk& vk, const Subject& subject) const;
     vkmini::Spirv placePushBlock(const vkmini::Vk& vk, const Subject& subject,
                                  const vkmini::Block& block, Bindings& bindings);
     void bind(vk::CommandBuffer cmd) const;
 
-    vk::UniqueSampler sampler_;
-    std::unique_ptr<vkmini::PictureView> view_; ///< holds a compute shader's image
+    const Images* images_;
     vkmini::Bytes push_;
     vkmini::Buffer pushBuffer_;
     std::vector<vkmini::DescriptorSet> sets_;

@@ -1,5 +1,6 @@
 #include "app/app.hpp"
 #include "base/error.hpp"
+#include "base/progress.hpp"
 #include "base/stopwatch.hpp"
 #include "commands.hpp"
 #include "preview.hpp"
@@ -18,33 +19,21 @@ vkmini::Constants constantsOf(const Subject& subject) {
     return constants;
 }
 
-/// One version of the file, on the device.
-class Shown {
-public:
-    Shown(const vkmini::App& app, Subject subject, vk::Extent2D size)
-        : app_(app), subject_(std::move(subject)), textures_(uploadTextures(app.vk, subject_)),
-          preview_(previewAt(size)) {
-        for (const std::string& note : preview_->notes()) fmt::print(stderr, "note: {}\n", note);
+/// One version of the file, on the device at one size.
+struct Shown {
+    Shown(const vkmini::App& app, Subject loaded, vk::Extent2D size)
+        : subject(std::move(loaded)), images(app.vk, app.renderOptions(), size, subject),
+          preview(app.vk, subject, images, constantsOf(subject)) {
+        Preview::requireWholeLoops(app.vk, subject, images, constantsOf(subject));
     }
 
-    void draw(const vkmini::Frame& frame) const { preview_->draw(frame); }
-
-    void resize(vk::Extent2D size) {
-        if (preview_->fits(size)) return;
-        app_.vk.device->waitIdle();
-        preview_ = previewAt(size);
+    void printNotes() const {
+        for (const std::string& note : preview.notes()) fmt::print(stderr, "note: {}\n", note);
     }
 
-private:
-    std::unique_ptr<Preview> previewAt(vk::Extent2D size) const {
-        return std::make_unique<Preview>(app_.vk, app_.renderOptions(), size, subject_, textures_,
-                                         constantsOf(subject_));
-    }
-
-    const vkmini::App& app_;
-    Subject subject_;
-    Textures textures_;
-    std::unique_ptr<Preview> preview_;
+    Subject subject;
+    Images images;
+    Preview preview;
 };
 
 /// By content and by name, so it does not matter how an editor saves.
@@ -71,18 +60,25 @@ int renderCommand(const Arguments& arguments) {
 
     Subject first = flags.load(app.settings.output.value_or(""));
     vk::Extent2D size = app.settings.size.value_or(vk::Extent2D(512, 512));
-    app.vk.robustImages = true; // whole workgroups reach past the image's edge
-    app.start(size);
-    auto shown = std::make_unique<Shown>(app, std::move(first), size);
+    app.vk.shaderPrintf = watch || vkmini::usesPrintf(first.module.spirv);
+    app.start(size, first.needs);
+
+    const auto show = [&](Subject subject) {
+        const vkmini::Progress compiling("the driver is compiling " + subject.module.name);
+        app.vk.device->waitIdle();
+        return std::make_unique<Shown>(app, std::move(subject), size);
+    };
+    auto shown = show(std::move(first));
+    shown->printNotes();
 
     vkmini::Stopwatch sinceLook;
     const auto reloadIfChanged = [&] {
         if (!watch || sinceLook.milliseconds() < kWatchIntervalMs) return;
         sinceLook = {};
         if (!anyChanged(flags.dependencies())) return;
-        app.vk.device->waitIdle();
         try {
-            shown = std::make_unique<Shown>(app, flags.load({}), size);
+            shown = show(flags.load({}));
+            shown->printNotes();
             fmt::print(stderr, "reloaded\n");
         } catch (const vk::DeviceLostError&) {
             throw;
@@ -92,10 +88,10 @@ int renderCommand(const Arguments& arguments) {
     };
     const auto draw = [&](const vkmini::Frame& frame) {
         size = frame.extent;
-        shown->draw(frame);
+        shown->preview.draw(frame);
     };
     const auto afterFrame = [&] {
-        shown->resize(size);
+        if (shown->images.written && shown->images.size != size) shown = show(shown->subject);
         reloadIfChanged();
         return false;
     };

@@ -2,14 +2,18 @@
 #pragma once
 
 #include "input.hpp"
+#include "spirv/needs.hpp"
 
 namespace vkconst {
 
-/// A driver may crash on an invalid module, so this throws for one, and for one that needs an
-/// extension.
-void validateForDriver(Module& module);
+/// A driver may crash on an invalid module, so this throws for one. Returns what a valid one needs.
+vkmini::Needs validateForDriver(Module& module);
 
 /// The same module, with its push block as a uniform block at set 0 and this binding.
 vkmini::Spirv withPushBlockInBuffer(const vkmini::Spirv& spirv, std::uint32_t binding);
+
+/// The same module, with rgba8 for a storage image that names no format. Using a format without
+/// naming it is optional for each one, and we are the ones who choose it.
+vkmini::Spirv withImageFormatsNamed(const vkmini::Spirv& spirv);
 
 } // namespace vkconst

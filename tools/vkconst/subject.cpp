@@ -136,6 +136,7 @@ Subject SubjectFlags::load(const vkmini::Path& output) {
 
     input_.dependencies.clear();
     subject.module = input_.load(file_);
+    input_.requireNotAnInput(output);
     try {
         subject.entryIndex = chooseEntryPoint(subject.module.reflection, entry_);
         subject.descriptors = descriptorsOf(subject);
@@ -146,7 +147,9 @@ Subject SubjectFlags::load(const vkmini::Path& output) {
     } catch (const Error& error) {
         throw Error("{}: {}", file_, error.what());
     }
-    validateForDriver(subject.module);
+    subject.needs = validateForDriver(subject.module);
+    // Whole workgroups reach past the image's edge.
+    subject.needs.required.emplace_back("robustImageAccess");
     return subject;
 }
 

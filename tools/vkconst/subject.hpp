@@ -3,6 +3,7 @@
 
 #include "base/image.hpp"
 #include "input.hpp"
+#include "spirv/needs.hpp"
 #include "values.hpp"
 
 namespace vkconst {
@@ -10,6 +11,7 @@ namespace vkconst {
 /// A shader that can be drawn, with everything that it needs. No device is involved yet.
 struct Subject {
     Module module;
+    vkmini::Needs needs;
     std::size_t entryIndex = 0;
     std::vector<std::size_t> descriptors; ///< the entry point's, in the reflection's variables
     std::vector<Assignment> constants;

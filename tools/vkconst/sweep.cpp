@@ -1,5 +1,5 @@
 #include "app/app.hpp"
-#include "base/statistics.hpp"
+#include "base/progress.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
@@ -13,7 +13,7 @@ namespace vkconst {
 namespace {
 
 constexpr std::size_t kMaxVariants = 256;
-constexpr int kTimedRuns = 5;
+constexpr int kRounds = 7;
 
 struct Variant {
     vkmini::Constants constants;
@@ -21,7 +21,7 @@ struct Variant {
     Json values = Json::object();
     double compileMs = 0;
     double firstDrawMs = 0;
-    double gpuMs = 0;
+    vkmini::Timing gpu = {};
     std::optional<std::size_t> sameAs = {};
 };
 
@@ -109,33 +109,45 @@ private:
     std::size_t cellHeight_;
 };
 
-vkmini::Image measure(const vkmini::Vk& vk, vkmini::Headless& target, const Preview& preview,
-                      Variant& variant) {
-    const auto frameOn = [&](vk::CommandBuffer cmd) {
-        return vkmini::Frame{{cmd, *target.color.view, target.extent}};
-    };
+vkmini::Frame frameOn(const vkmini::Headless& target, vk::CommandBuffer cmd) {
+    return {{cmd, *target.color.view, target.extent}};
+}
+
+vkmini::Image drawFirst(vkmini::Headless& target, const Preview& preview, Variant& variant) {
     variant.compileMs = preview.compileMs();
     const vkmini::Stopwatch stopwatch;
     target.render(vkmini::use::kColorTarget.layout,
-                  [&](vk::CommandBuffer cmd) { preview.draw(frameOn(cmd)); });
+                  [&](vk::CommandBuffer cmd) { preview.draw(frameOn(target, cmd)); });
     variant.firstDrawMs = stopwatch.milliseconds();
-
-    const vkmini::GpuTimer timer(vk);
-    std::vector<double> samples(kTimedRuns);
-    for (double& ms : samples)
-        ms = timer.milliseconds([&](vk::CommandBuffer cmd) { preview.runShader(frameOn(cmd)); });
-    variant.gpuMs = vkmini::median(samples);
     return target.read();
+}
+
+void timeAll(const vkmini::Vk& vk, const vkmini::Headless& target,
+             const std::vector<Preview>& previews, std::vector<Variant>& variants) {
+    std::vector<vkmini::Record> rivals;
+    for (const Preview& preview : previews)
+        rivals.emplace_back(
+            [&](vk::CommandBuffer cmd) { preview.runShader(frameOn(target, cmd)); });
+    const std::vector<vkmini::Timing> timings = vkmini::GpuTimer(vk).compare(rivals, kRounds);
+    for (std::size_t i = 0; i < variants.size(); ++i) variants[i].gpu = timings[i];
+    if (std::ranges::all_of(timings, [](const vkmini::Timing& timing) {
+            return timing.median() < vkmini::kTooShortToTimeMs;
+        })) {
+        fmt::print(stderr, "note: these draws are too short to time; give a larger --size\n");
+    }
 }
 
 void printVariants(const std::vector<Variant>& variants, const std::string& device, bool asJson) {
     Json rows = Json::array();
     if (!asJson)
-        fmt::print("device: {}\n  #  compile ms  first draw ms    GPU ms  constants\n", device);
+        fmt::print("device: {}\n  #  compile ms  first draw ms    GPU ms  {:18}  constants\n",
+                   device, "(middle half)");
     for (const Variant& variant : variants) {
         if (!asJson) {
-            fmt::print("{:3}{:12.2f}{:15.2f}{:10.3f}  {}{}\n", rows.size(), variant.compileMs,
-                       variant.firstDrawMs, variant.gpuMs, fmt::join(variant.labels, " "),
+            fmt::print("{:3}{:12.2f}{:15.2f}{:10.3f}  {:18}  {}{}\n", rows.size(),
+                       variant.compileMs, variant.firstDrawMs, variant.gpu.median(),
+                       fmt::format("({:.3f} to {:.3f})", variant.gpu.low(), variant.gpu.high()),
+                       fmt::join(variant.labels, " "),
                        variant.sameAs ? fmt::format("  (same picture as #{})", *variant.sameAs)
                                       : "");
         }
@@ -143,7 +155,8 @@ void printVariants(const std::vector<Variant>& variants, const std::string& devi
                         {"constants", variant.values},
                         {"compile_ms", variant.compileMs},
                         {"first_draw_ms", variant.firstDrawMs},
-                        {"gpu_ms", variant.gpuMs},
+                        {"gpu_ms", variant.gpu.median()},
+                        {"gpu_ms_quartiles", {variant.gpu.low(), variant.gpu.high()}},
                         {"same_as", variant.sameAs ? Json(*variant.sameAs) : Json()}});
     }
     if (asJson) printJson({{"device", device}, {"variants", rows}});
@@ -171,24 +184,30 @@ int sweepCommand(const Arguments& arguments) {
     ContactSheet sheet(variants, tile);
 
     vkmini::Vk& vk = app.vk;
-    vk.robustImages = true;
-    vk.open();
+    vkmini::turnOffDriverCache();
+    vk.shaderPrintf = vkmini::usesPrintf(subject.module.spirv);
+    vk.open(subject.needs);
+    requireRoomForPipelines(vk, variants.size());
     vkmini::Headless target;
     target.init(vk, tile.width, tile.height);
-    const Textures textures = uploadTextures(vk, subject);
+    const Images images(vk, {}, tile, subject);
+    std::vector<Preview> previews;
     std::map<std::uint64_t, std::size_t> firstWithPicture;
     for (std::size_t i = 0; i < variants.size(); ++i) {
-        const Preview preview(vk, {}, tile, subject, textures, variants[i].constants);
-        for (const std::string& note : i == 0 ? preview.notes() : Arguments{})
-            fmt::print(stderr, "note: {}\n", note);
         fmt::print(stderr, "[{}/{}] {}\n", i + 1, variants.size(),
                    fmt::join(variants[i].labels, " "));
-        const vkmini::Image picture = measure(vk, target, preview, variants[i]);
+        const vkmini::Progress compiling("the driver is compiling and running it");
+        const Preview& preview = previews.emplace_back(vk, subject, images, variants[i].constants);
+        for (const std::string& note : i == 0 ? preview.notes() : Arguments{})
+            fmt::print(stderr, "note: {}\n", note);
+        const vkmini::Image picture = drawFirst(target, preview, variants[i]);
+        Preview::requireWholeLoops(vk, subject, images, variants[i].constants);
         const auto [first, isNew] = firstWithPicture.emplace(
             vkmini::hashBytes(vkmini::bytesOf<vkmini::Pixel>(picture.pixels)), i);
         if (!isNew) variants[i].sameAs = first->second;
         sheet.add(i, variants[i], picture);
     }
+    timeAll(vk, target, previews, variants);
     vkmini::requireNoValidationErrors();
     saveImage(output, sheet.image);
     fmt::print(stderr, "wrote {}\n", output.string());

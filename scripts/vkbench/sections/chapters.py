@@ -1,37 +1,44 @@
 """The chapters that measure themselves, and whole runs of those that do not."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..results import Section
 from ..runner import BenchError, Runner
 
-STRATEGIES = ("block", "ubershader", "background", "warm")
+STRATEGIES = ("block", "parallel", "ubershader", "background", "warm")
 
 
 def measure_workgroups(bench: Runner) -> Section:
     section = Section(
         "Workgroups",
-        "p28 blurs 8192x8192 floats (on a CPU, 1024x1024 and only a few shapes) with radius 4. "
-        "Within a run, each shape's output is verified, and its time is the median of five GPU "
-        "timestamp pairs. The copy is the same kernel at radius 0, in its best shape.",
+        "p28 blurs with radius 4: on a GPU the size that suits it, and on a CPU 1024x1024 floats "
+        "in only a few shapes. Every shape of all three kernels is verified, and then they take "
+        "turns. The pushed radius has a kernel written for it. The usual guess is a workgroup of "
+        "8x8 with one row for each invocation. The copy is the blur at radius 0.",
     )
-    image = "64x64" if bench.quick else "1024x1024" if bench.on_cpu else "8192x8192"
-    flags = ["--image", image, *(["--search", "few", "--radius", "1"] if bench.quick else [])]
+    flags = ["--image", "1024x1024"] if bench.on_cpu else []
+    if bench.quick:
+        flags = ["--image", "64x64", "--search", "few", "--radius", "1"]
     run = partial(bench.report, "p28-workgroups", *flags)
     reports = bench.interleave({"": run}, rounds=3, warm_up=False)[""]
-    best, worst, pushed, copy = (
+    best, usual, worst, pushed, copy = (
         section.add(label, "ms", [report[key] for report in reports])
         for label, key in {
             "Best shape": "best_ms",
+            "The usual guess": "usual_ms",
             "Worst shape": "worst_ms",
             "Best with the radius pushed": "runtime_radius_ms",
             "Best copy": "copy_ms",
         }.items()
     )
-    section.ratio("Worst over best", worst, best)
+    section.ratio("The usual guess over best", usual, best)
     section.ratio("Pushed radius over specialized", pushed, best)
-    section.add("Share of the copy's rate", "%", [100 * copy / best])
+    section.add(
+        "Share of the copy's rate", "%", [100 * c / b for c, b in zip(copy, best, strict=True)]
+    )
+    section.add("Side of the image, in floats", "", reports[0]["image"][:1])
     section.series["x, y, rows, ms"] = [round(v, 4) for v in reports[-1]["trials_x_y_rows_ms"]]
     return section
 
@@ -43,7 +50,8 @@ def measure_stutter(bench: Runner) -> Section:
         "512x256). A frame's time runs from the end of one to the end of the next, GPU included, "
         "with no display to wait for. From the second frame on, eight new materials arrive in "
         "each. The first frame includes all pipeline work before it; steady is the median of the "
-        "last quarter. The warm-up is one block run, which leaves the list and cache for warm.",
+        "last quarter. The driver's disk cache is off, as on a first meeting with each material. "
+        "One block run comes first, and leaves the list and cache for warm.",
     )
     variants = 8 if bench.quick else 256
     size, frames = ("512x256", 100) if bench.on_cpu else ("1920x1080", 2000)
@@ -60,7 +68,7 @@ def measure_stutter(bench: Runner) -> Section:
 
     run("block", keep=True)
     rivals = {name: partial(run, name) for name in STRATEGIES}
-    reports = bench.interleave(rivals, rounds=1 if bench.on_cpu else 3, warm_up=False)
+    reports = bench.interleave(rivals, rounds=bench.rounds(3, on_cpu=1), warm_up=False)
     bench.require_same_picture([bench.scratch / f"{name}.ppm" for name in STRATEGIES], tolerance=2)
     ms = {
         (kind, name): section.add(
@@ -71,15 +79,14 @@ def measure_stutter(bench: Runner) -> Section:
         for kind in ("first", "worst", "p99", "steady")
         for name in STRATEGIES
     }
-    section.ratio(
-        "Worst frame: block over background", ms["worst", "block"], ms["worst", "background"]
-    )
-    section.ratio(
-        "Steady frame: background over block", ms["steady", "background"], ms["steady", "block"]
-    )
-    section.ratio(
-        "Steady frame: background over warm", ms["steady", "background"], ms["steady", "warm"]
-    )
+    for kind, slower, faster in (
+        ("worst", "parallel", "background"),
+        ("worst", "block", "parallel"),
+        ("steady", "ubershader", "background"),
+        ("steady", "background", "block"),
+    ):
+        label = f"{kind.capitalize()} frame: {slower} over {faster}"
+        section.ratio(label, ms[kind, slower], ms[kind, faster])
     for name, runs in reports.items():
         typical = sorted(runs, key=lambda report: report["worst_frame_ms"])[len(runs) // 2]
         section.series[name] = [round(value, 3) for value in typical["frame_ms"][:1000]]
@@ -89,27 +96,20 @@ def measure_stutter(bench: Runner) -> Section:
 def measure_sheets(bench: Runner) -> Section:
     section = Section(
         "Blend sheets",
-        "Whole headless runs, from the start of the process to its exit, with the SPIR-V already "
-        "cached and the driver's disk cache off. Only the row that says so has a pipeline cache.",
+        "Whole headless runs of p25, from the start of the process to its exit, with the driver's "
+        "disk cache on. A first run has an empty cache folder.",
     )
+    kept = bench.fresh_folder()
 
-    def run(chapter: str, *flags: str, keep_pipelines: bool = False) -> float:
-        cache = bench.scratch / f"sheets-{keep_pipelines}"
-        for file in () if keep_pipelines else cache.glob("vkmini/*.vkcache"):
-            file.unlink()
-        picture = bench.scratch / "sheet.ppm"
-        return bench.run(*bench.headless(chapter, picture), *flags, cache=cache).milliseconds
+    def run(cache: Path | None, *flags: str) -> float:
+        command = bench.headless("p25-blendmodes", bench.scratch / "sheet.ppm")
+        return bench.run(*command, *flags, cache=cache or bench.fresh_folder()).milliseconds
 
     rivals = {
-        "p25, one mode": partial(run, "p25-blendmodes", "--mode", "hue"),
-        "p25, 30 modes": partial(run, "p25-blendmodes"),
-        "p25, 30 modes from the pipeline cache": partial(
-            run, "p25-blendmodes", keep_pipelines=True
-        ),
+        "One mode, first run": partial(run, None, "--mode", "hue"),
+        "30 modes, first run": partial(run, None),
+        "30 modes, second run": partial(run, kept),
     }
-    if (bench.build / "p27-backends").exists():
-        rivals["p27, Vulkan"] = partial(run, "p27-backends", "--backend", "vulkan")
-        rivals["p27, OpenGL ES"] = partial(run, "p27-backends", "--backend", "gles")
-    for name, samples in bench.interleave(rivals, rounds=3).items():
+    for name, samples in bench.interleave(rivals, rounds=5).items():
         section.add(name, "ms", samples)
     return section

@@ -7,6 +7,11 @@ from ..results import Section
 from ..runner import Runner
 
 WAYS = ("run-time values", "specialized", "#define")
+START_UPS = {
+    "macro": "#define, compiled from GLSL at run time",
+    "shipped": "#define, a module shipped for each variant",
+    "specialized": "one module, specialized",
+}
 
 
 def measure_specialization(bench: Runner) -> Section:
@@ -15,26 +20,27 @@ def measure_specialization(bench: Runner) -> Section:
     section = Section(
         "Specialization",
         "A fragment shader with eight lights and eight switches covers 3840x2160 pixels (on a CPU, "
-        "1920x1080), timed by GPU timestamps. Start-up is the time from GLSL text to "
-        f"{variants} pipelines on one thread, in a fresh process; lavapipe's leaves out the "
-        "compile at the first draw. Registers and sizes are the driver's own statistics, where it "
+        "1920x1080), timed by GPU timestamps. Start-up is the time until "
+        f"{variants} pipelines exist, on one thread in a fresh process, with no cache; lavapipe's "
+        "leaves out the compile at the first draw. "
+        "Registers and sizes are the driver's own statistics, where it "
         "has VK_KHR_pipeline_executable_properties.",
     )
     program = "bench/specialization"
-    report = bench.report(program, "--size", size, "--count", bench.rounds(61, on_cpu=7))
+    report = bench.report(program, "--size", size, "--count", bench.rounds(31, on_cpu=7))
     for on in ("2 switches on", "8 switches on"):
         ms = [section.add(f"{on}: {way}", "ms", report[f"{on}: {way}/gpu"]) for way in WAYS]
         section.ratio(f"{on}: run-time over specialized", ms[0], ms[1])
         section.ratio(f"{on}: specialized over #define", ms[1], ms[2])
 
     def start_up(way: str) -> float:
-        flags = ("--measure", f"{way}-start-up", "--count", variants)
+        flags = ("--measure", way, "--count", variants)
         return float(bench.report(program, *flags, picture=f"{way}.ppm")["ms"])
 
-    runs = bench.interleave({way: partial(start_up, way) for way in ("macro", "specialized")}, 3)
+    runs = bench.interleave({way: partial(start_up, way) for way in START_UPS}, 3, warm_up=False)
     bench.require_same_picture([bench.scratch / f"{way}.ppm" for way in runs], tolerance=2)
-    section.add("Start-up: a #define compile for each variant", "ms", runs["macro"])
-    section.add("Start-up: one module, specialized", "ms", runs["specialized"])
+    for way, label in START_UPS.items():
+        section.add(f"Start-up: {label}", "ms", runs[way])
 
     for key, value in report.items():
         rival, _, name = key.partition("/statistic/")
@@ -46,21 +52,28 @@ def measure_specialization(bench: Runner) -> Section:
 def measure_per_draw(bench: Runner) -> Section:
     section = Section(
         "Values for each draw",
-        "100,000 draws of one pixel, each with its own 32 or 128 bytes. Recording is CPU time, and "
-        "includes writing the values to a mapped buffer in host memory; the descriptor sets are "
-        "made beforehand. GPU time is from timestamps. A ratio is the median of each round's own.",
+        "100,000 draws of one pixel, each with its own 32 or 128 bytes. Only the vertex stage "
+        "reads them. Buffers are in mapped device memory, except in the row that says otherwise. "
+        "Recording is CPU time, and includes writing the values to the buffer; the descriptor "
+        "sets are made beforehand. GPU time is from timestamps.",
     )
     size = "20x10" if bench.quick else "400x250"
-    report = bench.report("bench/per_draw", "--size", size, "--count", bench.rounds(101, on_cpu=5))
+    report = bench.report("bench/per_draw", "--size", size, "--count", bench.rounds(41, on_cpu=7))
     for suffix, what in (("/record", "Recording"), ("/gpu", "GPU")):
         for key in sorted(
             (k for k in report if k.endswith(suffix)), key=lambda k: int(k.split()[0])
         ):
             section.add(f"{what}: {key.removesuffix(suffix)}", "ms", report[key])
     for size in ("32 bytes", "128 bytes"):
-        checked, raw = (
-            report[f"{size}, {way}/record"] for way in ("checked push", "push constants")
+        push = f"{size}, push constants"
+        section.ratio(
+            f"GPU: dynamic uniform buffer over push, {size}",
+            report[f"{size}, dynamic uniform buffer/gpu"],
+            report[f"{push}/gpu"],
         )
-        ratios = [a / b for a, b in zip(checked, raw, strict=True)]
-        section.add(f"Checked push over raw, {size}", "x", ratios)
+        section.ratio(
+            f"Checked push over raw, {size}",
+            report[f"{size}, checked push/record"],
+            report[f"{push}/record"],
+        )
     return section

@@ -2,12 +2,16 @@
 
 import os
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from ..results import Section
 from ..runner import BenchError, Runner
+
+WARM = "Warm, 1 thread"
 
 
 class Build(NamedTuple):
@@ -24,17 +28,18 @@ class Variants:
         self.count = count
         self.pictures: list[Path] = []
         self.filled = bench.fresh_folder()
-        self.build(cores(), warm=True)
+        self.driver_cache = bench.fresh_folder()
+        self.build(cores(), "--driver-cache", warm=True)
 
-    def build(self, threads: int, warm: bool, driver_cache: bool = False) -> Build:
+    def build(self, threads: int, *flags: str, warm: bool = False) -> Build:
         folder = self.filled if warm else self.bench.fresh_folder()
         self.pictures.append(self.bench.fresh_folder() / "picture.ppm")
         run = self.bench.run(
             *self.bench.headless("p23-pipelinecache", self.pictures[-1]),
-            *("--variants", self.count, "--threads", threads, "--cache-dir", folder),
+            *("--variants", self.count, "--threads", threads, "--cache-dir", folder, *flags),
             # Lavapipe compiles at the first draw, outside the timed part: keep the draws few.
             *("--size", "8x4"),
-            driver_cache=driver_cache,
+            cache=self.driver_cache,
         )
         found = re.search(r"^pipelines: \d+ in ([\d.]+) ms.*; (\d+) hits", run.output, re.MULTILINE)
         if not found:
@@ -55,32 +60,44 @@ def measure_cache(bench: Runner) -> Section:
     section = Section(
         "Pipeline cache",
         f"p23 builds {few.count} variants, timed from before the cache file is read until the last "
-        "pipeline exists. Cold runs have no file. Each run is a new process, with the driver's "
-        "disk cache off except in the row that says otherwise. Lavapipe stores nothing and "
-        "compiles at the first draw, so its figures show no gain and leave out most of its work.",
+        "pipeline exists. Each run is a new process. A cold run has no cache of either kind. The "
+        "others have the driver's disk cache on and filled, as a user's second run has; a warm "
+        "run also has our file. Lavapipe stores nothing and compiles at the first draw, so its "
+        "figures show no gain and leave out most of its work.",
     )
     every = cores()
-    rivals = {"Cold, 1 thread": partial(few.build, 1, False)}
-    for threads in (n for n in (2, 4, 8) if n < every):
-        rivals[f"Cold, {threads} threads"] = partial(few.build, threads, False)
+    driver = "--driver-cache"
+    rivals = {"Cold, 1 thread": partial(few.build, 1)}
+    if every > 4:
+        rivals["Cold, 4 threads"] = partial(few.build, 4)
     rivals |= {
-        "Cold, all cores": partial(few.build, every, False),
-        "Warm, 1 thread": partial(few.build, 1, True),
-        "Warm, all cores": partial(few.build, every, True),
-        "Only the driver's disk cache, 1 thread": partial(few.build, 1, False, True),
-        "Ten times the variants: cold, all cores": partial(many.build, every, False),
-        "Ten times the variants: warm": partial(many.build, every, True),
+        "Cold, all cores": partial(few.build, every),
+        "The driver's cache alone, 1 thread": partial(few.build, 1, driver, "--no-cache"),
+        "The driver's cache alone, all cores": partial(few.build, every, driver, "--no-cache"),
+        "The driver's cache into an empty VkPipelineCache, 1 thread": partial(few.build, 1, driver),
+        WARM: partial(few.build, 1, driver, warm=True),
+        "Warm, all cores": partial(few.build, every, driver, "--threaded-hits", warm=True),
+        "Ten times the variants: cold, all cores": partial(many.build, every),
+        "Ten times the variants: warm": partial(many.build, 1, driver, warm=True),
     }
-    builds = bench.interleave(rivals, rounds=3)
+    builds = bench.interleave(rivals, rounds=bench.rounds(5, on_cpu=3), warm_up=False)
     bench.require_same_picture(few.pictures)
     bench.require_same_picture(many.pictures)
 
     ms = {name: section.add(name, "ms", [b.milliseconds for b in builds[name]]) for name in builds}
+
+    def best(prefix: str) -> Sequence[float]:
+        return min((ms[name] for name in ms if name.startswith(prefix)), key=median)
+
     section.ratio("Gain from all cores, cold", ms["Cold, 1 thread"], ms["Cold, all cores"])
-    section.ratio("Gain from the cache, on 1 thread", ms["Cold, 1 thread"], ms["Warm, 1 thread"])
-    section.add("Hits when warm", "", [build.hits for build in builds["Warm, all cores"]])
+    section.ratio(
+        "Gain from our file over the driver's cache", best("The driver's cache alone"), best("Warm")
+    )
+    section.ratio("Gain from our file over compiling on all cores", best("Cold"), best("Warm"))
+    section.ratio("Gain from our file over compiling on 1 thread", ms["Cold, 1 thread"], ms[WARM])
+    section.add("Hits when warm", "", [build.hits for build in builds[WARM]])
     for prefix, variants, rival in (
-        ("", few, "Warm, all cores"),
+        ("", few, WARM),
         ("Ten times the variants: ", many, "Ten times the variants: warm"),
     ):
         section.add(f"{prefix}cache file".capitalize(), "MB", [variants.file_mb()])

@@ -1,9 +1,12 @@
 """How long a reader waits: for a run of p21, and for its rebuild."""
 
 import re
+import shutil
+from functools import partial
+from pathlib import Path
 
 from ..results import Section
-from ..runner import Runner
+from ..runner import Run, Runner
 
 CHAPTER = "p21-specconst"
 
@@ -11,29 +14,29 @@ CHAPTER = "p21-specconst"
 def measure_startup(bench: Runner) -> Section:
     section = Section(
         "Start-up",
-        "A whole headless run of p21, from the start of the process to its exit. A first run has "
-        "an empty cache folder; a repeat finds the SPIR-V there. The driver's disk cache is off, "
-        "except in the row that says otherwise.",
+        "A whole headless run of p21, from the start of the process to its exit, with the "
+        "driver's disk cache on. A first run has an empty cache folder.",
     )
-    first, repeat = bench.scratch / "first.ppm", bench.scratch / "repeat.ppm"
+
+    def run(name: str, cache: Path | None, keep_spirv: bool = True) -> Run:
+        cache = cache or bench.fresh_folder()
+        if not keep_spirv:
+            shutil.rmtree(cache / "vkmini" / "spirv")
+        return bench.run(*bench.headless(CHAPTER, bench.scratch / f"{name}.ppm"), cache=cache)
+
     kept = bench.fresh_folder()
-    again = bench.headless(CHAPTER, repeat)
-    bench.run(*again, cache=kept, driver_cache=True)
+    run("repeat", kept)
     runs = bench.interleave(
         {
-            "First run": lambda: bench.run(
-                *bench.headless(CHAPTER, first), cache=bench.fresh_folder()
-            ),
-            "Repeat run": lambda: bench.run(*again, cache=kept),
-            "Repeat run, driver's cache on": lambda: bench.run(
-                *again, cache=kept, driver_cache=True
-            ),
+            "First run": partial(run, "first", None),
+            "Repeat run, without the SPIR-V cache": partial(run, "repeat", kept, keep_spirv=False),
+            "Repeat run": partial(run, "repeat", kept),
         },
         rounds=11,
     )
-    bench.require_same_picture([first, repeat])
+    bench.require_same_picture([bench.scratch / "first.ppm", bench.scratch / "repeat.ppm"])
     times = [section.add(name, "ms", [run.milliseconds for run in runs[name]]) for name in runs]
-    section.ratio("First run over repeat", times[0], times[1])
+    section.ratio("Gain from the SPIR-V cache", times[1], times[2])
     section.add("Peak memory of a repeat run", "MB", [run.peak_mb for run in runs["Repeat run"]])
     return section
 
@@ -41,8 +44,8 @@ def measure_startup(bench: Runner) -> Section:
 def measure_rebuild(bench: Runner) -> Section:
     section = Section(
         "Rebuild",
-        "`cmake --build` compiles and links p21 again. The yardstick is `-O2 -c` on a file that "
-        "only includes `vulkan.hpp`, with the same compiler.",
+        "`cmake --build` compiles and links p21 again, with its precompiled header. For scale, "
+        "`-O2 -c` compiles a file that only includes `vulkan.hpp`, with none.",
     )
     settings = dict(
         re.findall(r"^(\w+):\w+=(.*)", (bench.build / "CMakeCache.txt").read_text(), re.MULTILINE)

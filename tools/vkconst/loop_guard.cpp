@@ -1,0 +1,88 @@
+#include "loop_guard.hpp"
+
+#include "editor.hpp"
+#include "spirv/instructions.hpp"
+
+#include <set>
+
+namespace vkconst {
+namespace {
+
+static_assert(offsetof(LoopGuard, cut) == Editor::kMemberStride);
+
+/// void guard() { uint i = 0; do ++i; while (i < rounds); if (i != rounds) cut = 1; }
+std::vector<Op> guardFunction(Editor& module, std::uint32_t function, std::uint32_t binding) {
+    const std::uint32_t nothing = module.type(spv::OpTypeVoid);
+    const std::uint32_t truth = module.type(spv::OpTypeBool);
+    const std::uint32_t number = module.type(spv::OpTypeInt, {32, 0});
+    const std::uint32_t signature = module.type(spv::OpTypeFunction, {nothing});
+    const std::uint32_t block = module.addStorageBlock({number, number}, 0, binding);
+    const std::uint32_t zero = module.uintConstant(0);
+    const std::uint32_t one = module.uintConstant(1);
+    std::array<std::uint32_t, 11> ids{};
+    for (std::uint32_t& id : ids) id = module.newId();
+    const auto [start, loop, next, after, report, end, rounds, before, count, more, differs] = ids;
+
+    std::vector<Op> code{{spv::OpFunction, {nothing, function, 0, signature}},
+                         {spv::OpLabel, {start}}};
+    const std::uint32_t roundsPointer = module.memberPointer(code, block, 0, number);
+    const std::uint32_t cutPointer = module.memberPointer(code, block, 1, number);
+    code.insert(code.end(), {
+                                {spv::OpLoad, {number, rounds, roundsPointer}},
+                                {spv::OpBranch, {loop}},
+                                {spv::OpLabel, {loop}},
+                                {spv::OpPhi, {number, before, zero, start, count, next}},
+                                {spv::OpLoopMerge, {after, next, spv::LoopControlDontUnrollMask}},
+                                {spv::OpBranch, {next}},
+                                {spv::OpLabel, {next}},
+                                {spv::OpIAdd, {number, count, before, one}},
+                                {spv::OpULessThan, {truth, more, count, rounds}},
+                                {spv::OpBranchConditional, {more, loop, after}},
+                                {spv::OpLabel, {after}},
+                                {spv::OpINotEqual, {truth, differs, count, rounds}},
+                                {spv::OpSelectionMerge, {end, 0}},
+                                {spv::OpBranchConditional, {differs, report, end}},
+                                {spv::OpLabel, {report}},
+                                {spv::OpStore, {cutPointer, one}},
+                                {spv::OpBranch, {end}},
+                                {spv::OpLabel, {end}},
+                                {spv::OpReturn},
+                                {spv::OpFunctionEnd},
+                            });
+    return code;
+}
+
+} // namespace
+
+bool hasLoops(const vkmini::Spirv& spirv) {
+    bool found = false;
+    vkmini::forEachInstruction(spirv, [&](const vkmini::Instruction& op) {
+        found = found || op.opcode == spv::OpLoopMerge;
+    });
+    return found;
+}
+
+vkmini::Spirv withLoopGuard(const vkmini::Spirv& spirv, std::uint32_t binding) {
+    Editor module(spirv);
+    std::set<std::uint32_t> entryPoints;
+    for (const Op& op : module.preamble) {
+        if (op.opcode == spv::OpEntryPoint) entryPoints.insert(op.operands[1]);
+    }
+    const std::uint32_t guard = module.newId();
+    std::vector<Op> code = guardFunction(module, guard, binding);
+    const std::uint32_t nothing = module.type(spv::OpTypeVoid);
+    bool inEntryPoint = false;
+    for (Op& op : module.code) {
+        if (op.opcode == spv::OpFunction) inEntryPoint = entryPoints.contains(op.operands[1]);
+        if ((op.opcode == spv::OpReturn && inEntryPoint) || op.opcode == spv::OpKill ||
+            op.opcode == spv::OpTerminateInvocation ||
+            op.opcode == spv::OpDemoteToHelperInvocation) {
+            code.push_back({spv::OpFunctionCall, {nothing, module.newId(), guard}});
+        }
+        code.push_back(std::move(op));
+    }
+    module.code = std::move(code);
+    return module.finish();
+}
+
+} // namespace vkconst
