@@ -105,7 +105,8 @@ public:
             answer.text = read(path);
             answer.name = path.string();
         } catch (const std::exception& error) {
-            answer.text = failure_ = error.what(); // with no name, shaderc takes the text as the error
+            answer.text = failure_ =
+                error.what(); // with no name, shaderc takes the text as the error
         }
         answer.result = {answer.name.data(), answer.name.size(), answer.text.data(),
                          answer.text.size(), nullptr};

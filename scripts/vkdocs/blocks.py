@@ -7,7 +7,9 @@ import re
 import shlex
 import subprocess
 import textwrap
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from vkbench.results import Results, markdown_table
@@ -41,6 +43,7 @@ class Page:
             "output": self.output,
             "sample": self.output,
             "figures": self.figures,
+            "gpu": partial(self.figures, machines=["GPU"]),
             "method": self.method,
             "machines": self.machines,
         }
@@ -98,10 +101,14 @@ class Page:
         return f"```console\n$ {command}\n{text.rstrip()}\n```"
 
     @staticmethod
-    def figures(argument: str) -> str:
+    def figures(argument: str, machines: Collection[str] = MACHINES) -> str:
         """SECTION, or SECTION | LABEL | LABEL for some of its rows."""
         name, *labels = argument.split(" | ")
-        columns = {m: r.sections[name] for m, r in load_machines().items() if name in r.sections}
+        columns = {
+            m: r.sections[name]
+            for m, r in load_machines().items()
+            if name in r.sections and m in machines
+        }
         if not columns:
             raise KeyError(name)
         return markdown_table(columns, labels)
