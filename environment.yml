@@ -28,5 +28,6 @@ dependencies:
   - nlohmann_json
   - gtest
   - gmock
+  - numpy
   - matplotlib-base
   - mkdocs-material

@@ -7,6 +7,7 @@ using namespace vkmini;
 
 const Glsl kLights{"lights.frag", here(), R"(
 #version 460
+#extension GL_EXT_control_flow_attributes : require
 layout(push_constant) uniform Draw { int switches; } draw;
 #if defined(MACRO)
 const int SWITCHES = MACRO;
@@ -23,6 +24,9 @@ void main() {
     vec3 position = vec3(uv * 2.0 - 1.0, 0.0), eye = normalize(vec3(0, 0, 2) - position);
     vec3 normal = normalize(vec3(0.3 * sin(position.xy * 9.0), 1.0));
     vec3 color = vec3(0.02);
+#ifdef UNROLL
+    [[unroll]]
+#endif
     for (int i = 0; i < 8; ++i) {
         vec3 toLight = vec3(i % 4, i / 4, 1) * 0.6 - vec3(0.9, 0.3, 0.0) - position;
         float away = length(toLight);
@@ -72,7 +76,7 @@ void measureDrawing(App& app, int rounds) {
         const int switches = (1 << on) - 1;
         std::vector<vk::UniquePipeline> pipelines;
         std::vector<Rival> rivals;
-        const auto add = [&](const char* way, const Glsl& glsl, const Constants& constants) {
+        const auto add = [&](const std::string& way, const Glsl& glsl, const Constants& constants) {
             const Program program(vk, {vertex, Shader(vk, glsl)});
             const vk::Pipeline pipeline =
                 *pipelines.emplace_back(createPipeline(vk, {program, constants}, {}, flags));
@@ -85,9 +89,13 @@ void measureDrawing(App& app, int rounds) {
                  }});
             if (hasStatistics) addStatistics(vk, pipeline, rivals.back().name, report);
         };
-        add("run-time values", kLights.with("AT_RUN_TIME"), {});
-        add("specialized", kLights, {{"SWITCHES", switches}});
-        add("#define", kLights.with("MACRO", std::to_string(switches)), {});
+        // Whether the loop should be unrolled differs between them, so each is tried both ways.
+        for (const auto& [how, glsl] :
+             {std::pair("", kLights), {", unrolled", kLights.with("UNROLL")}}) {
+            add(fmt::format("run-time values{}", how), glsl.with("AT_RUN_TIME"), {});
+            add(fmt::format("specialized{}", how), glsl, {{"SWITCHES", switches}});
+            add(fmt::format("#define{}", how), glsl.with("MACRO", std::to_string(switches)), {});
+        }
         race(vk, app.settings.size.value_or(vk::Extent2D(1920, 1080)), rivals, rounds, report);
     }
     app.report(report);

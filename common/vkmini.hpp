@@ -12,12 +12,12 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/workers.hpp"
+#include "compile/fullscreen.hpp"
 #include "gpu/cache_file.hpp"
 #include "gpu/descriptors.hpp"
 #include "gpu/pipeline_library.hpp"
 #include "gpu/timer.hpp"
 #include "scenes/blend_modes.hpp"
-#include "spirv/fullscreen.hpp"
 
 #include <glm/glm.hpp>
 

@@ -88,10 +88,13 @@ void chapter(vkmini::App& app) {
     const vkmini::GpuImage backdrop = createTexture(app.vk, inputs.backdrop);
     // Nearest, because filtering straight alpha would mix in the colour of transparent texels.
     const vk::UniqueSampler sampler = createSampler(app.vk, vk::Filter::eNearest);
-    const vkmini::DescriptorSet set = createDescriptorSet(
-        app.vk, {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
-    Blender blender{{app.vk, {fullscreen, porterDuff}, {*set.layout}},
-                    {app.vk, {fullscreen, advanced}, {*set.layout}},
+    // Both programs derive the same set layout from their shaders, so one set serves both.
+    const vkmini::Program porterDuffProgram(app.vk, {fullscreen, porterDuff});
+    const vkmini::DescriptorSet set =
+        createDescriptorSet(app.vk, porterDuffProgram,
+                            {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
+    Blender blender{porterDuffProgram,
+                    {app.vk, {fullscreen, advanced}},
                     set.set,
                     vkmini::PipelineLibrary(app.vk)};
 

@@ -28,11 +28,7 @@ void main() {
 }
 )"};
 
-struct Module {
-    std::string name;
-    vkmini::Spirv spirv;
-    vkmini::Reflection reflection = vkmini::reflect(spirv);
-};
+using vkmini::Module;
 using Modules = std::array<Module, 3>; // Porter-Duff, advanced, types
 
 struct Variant {
@@ -158,7 +154,7 @@ std::vector<Image> drawWithVulkan(const vkmini::Vk& vk, const Modules& modules,
     const vkmini::Shader fullscreen(vk, vkmini::kFullscreenTriangle);
     std::vector<vkmini::Program> programs;
     for (const Module& module : modules)
-        programs.push_back({vk, {fullscreen, {vk, module.name, module.spirv}}, {*set.layout}});
+        programs.push_back({vk, {fullscreen, {vk, module}}, {*set.layout}});
 
     vkmini::PipelineLibrary library(vk);
     std::vector<Image> tiles;
@@ -226,7 +222,7 @@ void chapter(vkmini::App& app) {
     app.flags.custom("--emit", 2, 2, "glsl-es|msl DIR", "Write the translated sources and stop",
                      [&](const auto& words) { emitted = words; });
     app.parse();
-    const auto load = [](const vkmini::Glsl& glsl) { return Module{glsl.name, compile(glsl)}; };
+    const auto load = [](const vkmini::Glsl& glsl) { return Module(glsl.name, compile(glsl)); };
     const Modules modules{load(vkmini::porterDuffShader()), load(vkmini::advancedBlendShader()),
                           load(kTypes)};
     if (!emitted.empty()) {
@@ -252,7 +248,12 @@ void chapter(vkmini::App& app) {
         return picture;
     };
     if (!needsVulkan) {
-        app.saveAtSize(compose());
+        const vk::Extent2D size = app.settings.size.value_or(whole);
+        if (std::max(size.width, size.height) > vkmini::kMaxImageSide)
+            throw vkmini::Error("--size is past the limit of {} a side", vkmini::kMaxImageSide);
+        Image sized(size.width, size.height, vkmini::kBackgroundPixel);
+        paste(sized, compose());
+        app.save(sized);
         return;
     }
     const auto makeView = [&] {

@@ -16,6 +16,8 @@ layout(binding = 1) restrict writeonly buffer Result { vec4 result[]; };
 layout(local_size_x_id = 0, local_size_y_id = 1) in;
 layout(constant_id = 2) const int ROWS = 1;  // of results, for each invocation
 layout(constant_id = 3) const int RADIUS = 0;
+layout(constant_id = 4) const bool RUNNING = false;  // get each sum from the one before
+layout(constant_id = 5) const bool SHARED = false;   // get the neighbours' sums from them
 
 const int REACH = (RADIUS + 3) / 4;  // vec4s to each side
 // [/constants]
@@ -27,28 +29,50 @@ vec4 load(int x, int y) {
 
 const vkmini::Glsl kFixedRadius{"", vkmini::here(), R"(
 // [kernel]
-void main() {
-    const int x = int(gl_GlobalInvocationID.x), top = int(gl_GlobalInvocationID.y) * ROWS;
-    if (x >= job.stride) return;
+const int WIDTH = int(gl_WorkGroupSize.x), SIDE = 2 * RADIUS + 1;
+const int HALO = SHARED ? REACH : 0;  // invocations at each side that only help the others
+const int OWN = 2 * (REACH - HALO) + 1;  // columns that an invocation sums by itself
+shared vec4 exchange[SHARED ? WIDTH * int(gl_WorkGroupSize.y) * ROWS : 1];
 
-    vec4 across[ROWS + 2 * RADIUS];  // each row, blurred sideways
-    [[unroll]] for (int y = 0; y < ROWS + 2 * RADIUS; ++y) {
-        float line[8 * REACH + 4];
-        [[unroll]] for (int i = 0; i <= 2 * REACH; ++i) {
-            vec4 four = load(x + i - REACH, top + y - RADIUS);
-            [[unroll]] for (int lane = 0; lane < 4; ++lane) line[4 * i + lane] = four[lane];
+void main() {
+    const int lane = int(gl_LocalInvocationID.x), top = int(gl_GlobalInvocationID.y) * ROWS;
+    const int x = int(gl_WorkGroupID.x) * (WIDTH - 2 * HALO) + lane - HALO;
+    const int slot = int(gl_LocalInvocationID.y) * ROWS * WIDTH + lane;
+
+    vec4 down[OWN * ROWS];  // first, sums down the columns
+    [[unroll]] for (int c = 0; c < OWN; ++c) {
+        vec4 column[ROWS + 2 * RADIUS], sum;
+        [[unroll]] for (int y = 0; y < ROWS + 2 * RADIUS; ++y)
+            column[y] = load(x + c - OWN / 2, top + y - RADIUS);
+        [[unroll]] for (int y = 0; y < ROWS; ++y) {
+            if (RUNNING && y > 0) {
+                sum += column[y + 2 * RADIUS] - column[y - 1];
+            } else {
+                sum = column[y];
+                [[unroll]] for (int i = 1; i < SIDE; ++i) sum += column[y + i];
+            }
+            if (SHARED) exchange[slot + y * WIDTH] = sum; else down[c * ROWS + y] = sum;
         }
-        vec4 sum = vec4(0.0);
-        [[unroll]] for (int i = 4 * REACH - RADIUS; i <= 4 * REACH + RADIUS; ++i) {
-            sum += vec4(line[i], line[i + 1], line[i + 2], line[i + 3]);
-        }
-        across[y] = sum;
     }
-    const float scale = 1.0 / float((2 * RADIUS + 1) * (2 * RADIUS + 1));
-    [[unroll]] for (int y = 0; y < ROWS; ++y) {
+    if (SHARED) barrier();
+    if (lane < HALO || lane >= WIDTH - HALO || x >= job.stride) return;
+
+    [[unroll]] for (int y = 0; y < ROWS; ++y) {  // then, sums of those along the row
+        float line[8 * REACH + 4];
+        [[unroll]] for (int c = 0; c <= 2 * REACH; ++c) {
+            vec4 four = SHARED ? exchange[slot + y * WIDTH + c - REACH] : down[c * ROWS + y];
+            [[unroll]] for (int i = 0; i < 4; ++i) line[4 * c + i] = four[i];
+        }
         vec4 sum = vec4(0.0);
-        [[unroll]] for (int i = 0; i <= 2 * RADIUS; ++i) sum += across[y + i];
-        if (top + y < job.size.y) result[(top + y) * job.stride + x] = sum * scale;
+        [[unroll]] for (int i = 0; i < 4; ++i) {
+            const int first = 4 * REACH - RADIUS + i;
+            if (RUNNING && i > 0) {
+                sum[i] = sum[i - 1] + line[first + 2 * RADIUS] - line[first - 1];
+            } else {
+                [[unroll]] for (int k = 0; k < SIDE; ++k) sum[i] += line[first + k];
+            }
+        }
+        if (top + y < job.size.y) result[(top + y) * job.stride + x] = sum / float(SIDE * SIDE);
     }
 }
 // [/kernel]
@@ -94,37 +118,27 @@ struct Shape {
 
 constexpr Shape kUsualGuess{8, 8, 1};
 
-// [shapes]
-std::vector<Shape> shapesToTry(const vk::PhysicalDeviceLimits& limits, bool all) {
-    using Sizes = std::vector<std::pair<int, int>>;
-    const Sizes few = {{8, 8}, {64, 1}};
-    const Sizes many = {
-        {1, 32},  {8, 8},  {16, 4},  {32, 1},  {32, 4},
-        {32, 16}, {64, 2}, {128, 1}, {256, 1}, {1024, 1},
-    };
-    std::vector<Shape> shapes;
-    for (const auto& [x, y] : all ? many : few) {
-        if (std::cmp_greater(x, limits.maxComputeWorkGroupSize[0]) ||
-            std::cmp_greater(y, limits.maxComputeWorkGroupSize[1]) ||
-            std::cmp_greater(x * y, limits.maxComputeWorkGroupInvocations)) {
-            continue;
-        }
-        for (int rows = 1; rows <= (all ? 32 : 2); rows *= 2) shapes.push_back({x, y, rows});
-    }
-    return shapes;
-}
-// [/shapes]
-
-/// A kernel, and the radius that it is to blur with.
+/// A kernel, the ideas that it uses, and the radius that it is to blur with.
 struct Blur {
+    const char* name;
     vkmini::Program program;
     int radius;
+    bool running = false;
+    bool shared = false;
     vkmini::Push<Job> push = program.push<Job>();
+
+    /// How many vec4s of a row one workgroup writes.
+    int columnsOf(Shape shape) const { return shape.x - (shared ? (radius + 3) / 4 * 2 : 0); }
 
     // [specialize]
     vk::UniquePipeline specialize(const vkmini::Vk& vk, Shape shape) const {
-        return createPipeline(
-            vk, {program, {{0, shape.x}, {1, shape.y}, {"ROWS", shape.rows}, {"RADIUS", radius}}});
+        return createPipeline(vk, {program,
+                                   {{0, shape.x},
+                                    {1, shape.y},
+                                    {"ROWS", shape.rows},
+                                    {"RADIUS", radius},
+                                    {"RUNNING", running},
+                                    {"SHARED", shared}}});
     }
 
     void run(vk::CommandBuffer cmd, vk::Pipeline pipeline, Shape shape, const Images& on) const {
@@ -132,8 +146,8 @@ struct Blur {
         cmd.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
         program.bind(cmd, on.set());
         push(cmd, job);
-        cmd.dispatch(groupsFor(job.stride, shape.x), groupsFor(job.size.y, shape.y * shape.rows),
-                     1);
+        cmd.dispatch(groupsFor(job.stride, columnsOf(shape)),
+                     groupsFor(job.size.y, shape.y * shape.rows), 1);
     }
     // [/specialize]
 };
@@ -143,6 +157,26 @@ struct Trial {
     Shape shape;
     vkmini::Timing ms = {};
 };
+
+// [shapes]
+void addTrials(std::vector<Trial>& trials, const Blur& blur, const vk::PhysicalDeviceLimits& limits,
+               bool all) {
+    using Sizes = std::vector<std::pair<int, int>>;
+    const Sizes few = {{8, 8}, {64, 1}};
+    const Sizes many = {{1, 32}, {8, 8},  {16, 4}, {32, 2},  {32, 4},
+                        {32, 8}, {64, 1}, {64, 2}, {128, 1}, {256, 1}};
+    for (const auto& [x, y] : all ? many : few) {
+        for (const int rows : all ? std::vector{1, 2, 4, 8, 16} : std::vector{1, 4}) {
+            const std::size_t sharedBytes = blur.shared ? sizeof(glm::vec4) * x * y * rows : 0;
+            if (std::cmp_less_equal(x, limits.maxComputeWorkGroupSize[0]) &&
+                std::cmp_less_equal(x * y, limits.maxComputeWorkGroupInvocations) &&
+                sharedBytes <= limits.maxComputeSharedMemorySize &&
+                blur.columnsOf({x, y, rows}) > 0)
+                trials.push_back({&blur, {x, y, rows}});
+        }
+    }
+}
+// [/shapes]
 
 // [search]
 /// Times every trial, and puts the fastest first.
@@ -172,43 +206,39 @@ void search(const vkmini::Vk& vk, const Images& images, std::vector<Trial>& tria
 }
 // [/search]
 
-Shape tune(const vkmini::App& app, const Images& images, const Blur& blur, const Blur& rival,
-           bool all) {
-    const Blur copy{blur.program, 0}; // radius 0 folds to a copy
-    std::vector<Trial> trials;
-    for (const Shape& shape : shapesToTry(app.vk.properties.limits, all))
-        trials.insert(trials.end(), {{&blur, shape}, {&rival, shape}, {&copy, shape}});
-    const glm::ivec2 size = images.job(0).size;
-    fmt::print("trying {} shapes, three ways, on {}x{} floats\n", trials.size() / 3, size.x,
-               size.y);
-    search(app.vk, images, trials);
-
-    std::vector<Trial> ours = trials;
-    std::erase_if(ours, [&](const Trial& trial) { return trial.blur != &blur; });
-    const bool tooShort = ours.front().ms.median() < vkmini::kTooShortToTimeMs;
+/// Prints and reports the trials, which are sorted. Returns the fastest of `ours`.
+Trial reportOn(const vkmini::App& app, const std::vector<Trial>& trials, std::span<const Blur> ours,
+               const Blur& rival, const Blur& copy, glm::ivec2 size) {
+    std::vector<Trial> own = trials;
+    std::erase_if(own,
+                  [&](const Trial& trial) { return trial.blur == &rival || trial.blur == &copy; });
+    const Trial& usual = *std::ranges::find(own, kUsualGuess, &Trial::shape);
+    const bool tooShort = own.front().ms.median() < vkmini::kTooShortToTimeMs;
     if (tooShort) fmt::print("too short to time, so there is no winner; give a larger --image\n");
-    vkmini::Report report;
-    const auto tell = [&](const char* what, const char* key, const Trial& trial) {
-        report[key] = trial.ms.median();
+    vkmini::Report report{{"image", std::vector<double>{1.0 * size.x, 1.0 * size.y}}};
+    const auto tell = [&](const char* what, const std::string& key, const Trial& trial) {
+        report[key + "_ms"] = trial.ms.median();
         if (tooShort) return;
-        fmt::print("{:20}{:9.3f} ms ({:.3f} to {:.3f})  workgroup {}x{}, {} rows\n", what,
-                   trial.ms.median(), trial.ms.low(), trial.ms.high(), trial.shape.x, trial.shape.y,
-                   trial.shape.rows);
+        fmt::print("{:16}{:9.3f} ms ({:.3f} to {:.3f})  {}, workgroup {}x{}, {} rows\n", what,
+                   trial.ms.median(), trial.ms.low(), trial.ms.high(), trial.blur->name,
+                   trial.shape.x, trial.shape.y, trial.shape.rows);
     };
-    tell("best", "best_ms", ours.front());
-    tell("the usual guess", "usual_ms", *std::ranges::find(ours, kUsualGuess, &Trial::shape));
-    tell("worst", "worst_ms", ours.back());
-    tell("best, radius pushed", "runtime_radius_ms",
-         *std::ranges::find(trials, &rival, &Trial::blur));
-    tell("best copy", "copy_ms", *std::ranges::find(trials, &copy, &Trial::blur));
+    const auto bestOf = [&](const Blur& blur) {
+        return *std::ranges::find(trials, &blur, &Trial::blur);
+    };
+    tell("best", "best", own.front());
+    tell("the usual guess", "usual", usual);
+    tell("worst", "worst", own.back());
+    for (const Blur& blur : ours) tell("best of its kind", blur.name, bestOf(blur));
+    tell("radius pushed", "runtime_radius", bestOf(rival));
+    tell("the limit", "copy", bestOf(copy));
 
     std::vector<double> table;
-    for (const auto& [kernel, shape, ms] : ours)
+    for (const auto& [blur, shape, ms] : own)
         table.insert(table.end(), {1.0 * shape.x, 1.0 * shape.y, 1.0 * shape.rows, ms.median()});
     report["trials_x_y_rows_ms"] = table;
-    report["image"] = std::vector<double>{1.0 * size.x, 1.0 * size.y};
     app.report(report);
-    return tooShort ? kUsualGuess : ours.front().shape;
+    return tooShort ? usual : own.front();
 }
 
 constexpr int kMaxRadius = 8;
@@ -217,14 +247,19 @@ void chapter(vkmini::App& app) {
     int radius = 4;
     vk::Extent2D image;
     std::string breadth = "auto";
+    std::string kernelFile;
     app.flags.number("--radius", radius, 0, kMaxRadius, "The blur's radius");
     app.sizeFlag("--image", image,
                  "How many floats to blur (default: time a size that suits the device, and show "
                  "512x256)");
     app.flags.choice("--search", breadth, {"auto", "few", "all"},
                      "How many shapes to try; auto is few on a CPU");
+    app.flags.text("--save-kernel", kernelFile, "FILE",
+                   "Write the kernel's GLSL, for vkconst, and stop");
     app.reportFlag();
     app.parse();
+    if (!kernelFile.empty())
+        return vkmini::writeFile(kernelFile, kStart.source + kFixedRadius.source);
     if (std::max(image.width, image.height) > vkmini::kMaxImageSide) {
         throw vkmini::UsageError("--image is past the limit of {} a side", vkmini::kMaxImageSide);
     }
@@ -234,13 +269,23 @@ void chapter(vkmini::App& app) {
                   vkmini::kFullscreenTriangle, kShow);
 
     const Images images(app.vk, image.width > 0 ? image : kShown);
-    Blur blur{{app.vk, {fixedRadius}, {images.setLayout()}}, radius};
-    const Blur rival{{app.vk, {anyRadius}, {images.setLayout()}}, radius};
+    const vkmini::Program kernel(app.vk, {fixedRadius}, {images.setLayout()});
+    const std::array ours{Blur{"plain", kernel, radius}, Blur{"running", kernel, radius, true},
+                          Blur{"shared", kernel, radius, true, true}};
+    const Blur rival{"any radius", {app.vk, {anyRadius}, {images.setLayout()}}, radius};
+    const Blur copy{"copy", kernel, 0}; // radius 0 folds to a copy
+
     const bool onCpu = app.vk.properties.deviceType == vk::PhysicalDeviceType::eCpu;
-    const bool all = breadth == "all" || (breadth == "auto" && !onCpu);
-    const Shape best = image.width > 0
-                           ? tune(app, images, blur, rival, all)
-                           : tune(app, {app.vk, Images::sizeForTiming(app.vk)}, blur, rival, all);
+    std::vector<Trial> trials;
+    for (const Blur* each : {&ours[0], &ours[1], &ours[2], &rival, &copy})
+        addTrials(trials, *each, app.vk.properties.limits,
+                  breadth == "all" || (breadth == "auto" && !onCpu));
+    const vk::Extent2D timed = image.width > 0 ? image : Images::sizeForTiming(app.vk);
+    fmt::print("{} trials on {}x{} floats\n", trials.size(), timed.width, timed.height);
+    search(app.vk, Images(app.vk, timed), trials);
+    const Trial fastest = reportOn(app, trials, ours, rival, copy, {timed.width, timed.height});
+    Blur blur = *fastest.blur;
+    const Shape best = fastest.shape;
     vk::UniquePipeline winner = blur.specialize(app.vk, best);
 
     const vkmini::Program display(app.vk, {fullscreen, show}, {images.setLayout()});
@@ -260,6 +305,7 @@ void chapter(vkmini::App& app) {
     };
     const auto onKey = [&](vkmini::Key key) {
         blur.radius = std::clamp(blur.radius + vkmini::vertical(key), 0, kMaxRadius);
+        if (blur.columnsOf(best) <= 0) blur.shared = false; // too narrow for this radius
         winner = blur.specialize(app.vk, best);
     };
     app.run({draw, onKey, [&] { return fmt::format("radius {} (Up, Down)", blur.radius); }});

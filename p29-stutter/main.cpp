@@ -106,7 +106,7 @@ struct Materials {
 
     // [warm]
     void warmUp(const std::set<int>& recorded) {
-        for (const int material : recorded) library.request(specialized(material));
+        for (const int material : recorded) library.requestUnlessCached(specialized(material));
         for (const int material : recorded) library.get(specialized(material));
     }
     // [/warm]

@@ -34,6 +34,26 @@ template <class T> T parseAtLeast(T min, const std::string& flag, const std::str
 
 } // namespace
 
+void addDeviceFlags(Flags& flags, Vk& vk) {
+    flags.text("--device", vk.deviceChoice, "NAME|INDEX",
+               "Part of a device's name, or its index (default: the best GPU)");
+    flags.action("--list-devices", "List the Vulkan devices and stop", [&vk] {
+        vk.createInstance();
+        fmt::print("{}\n", vk.describeDevices());
+    });
+    flags.toggle("--validate", vk.validate,
+                 "Core and synchronization validation; any error fails the run");
+}
+
+void addSizeFlag(Flags& flags, const std::string& name, vk::Extent2D& value,
+                 const std::string& help) {
+    const std::string usual = fmt::format(" (default {}x{})", value.width, value.height);
+    flags.custom(name, 1, 1, "WxH", value.width > 0 ? help + usual : help,
+                 [name, &value](const std::vector<std::string>& words) {
+                     value = parseSize(name, words[0]);
+                 });
+}
+
 App::App(std::string name, const std::string& about, std::vector<std::string> arguments)
     : name_(std::move(name)), unparsed_(std::move(arguments)), flags(name_, about) {
     using Words = const std::vector<std::string>&;
@@ -48,24 +68,11 @@ App::App(std::string name, const std::string& about, std::vector<std::string> ar
                  [this](Words words) { settings.frames = parseAtLeast(1, "--frames", words[0]); });
     flags.custom("--time", 1, 1, "SECONDS", "Hold any animation at this moment",
                  [this](Words words) { settings.time = parseAtLeast(0.0F, "--time", words[0]); });
-    flags.text("--device", vk.deviceChoice, "NAME|INDEX",
-               "Part of a device's name, or its index (default: the best GPU)");
-    flags.action("--list-devices", "List the Vulkan devices and stop", [this] {
-        vk.createInstance();
-        fmt::print("{}\n", vk.describeDevices());
-    });
-    flags.toggle("--validate", vk.validate,
-                 "Core and synchronization validation; any error fails the run");
+    addDeviceFlags(flags, vk);
 }
 
 void App::sizeFlag(const std::string& name, vk::Extent2D& value, const std::string& help) {
-    flags.custom(name, 1, 1, "WxH",
-                 value.width == 0
-                     ? help
-                     : fmt::format("{} (default {}x{})", help, value.width, value.height),
-                 [name, &value](const std::vector<std::string>& words) {
-                     value = parseSize(name, words[0]);
-                 });
+    addSizeFlag(flags, name, value, help);
 }
 
 void App::reportFlag() {
@@ -112,31 +119,34 @@ void App::openDevice(vk::Extent2D size) {
     window_->show(size);
 }
 
-std::vector<Shader> App::startWith(vk::Extent2D size, const std::vector<Glsl>& sources) {
+std::vector<Shader> App::startWith(vk::Extent2D size, const std::vector<ShaderSource>& sources) {
     parse();
     const auto compileAll = [&, cacheFolder = userCacheFolder()] {
-        std::vector<Spirv> modules;
-        for (const Glsl& source : sources) modules.push_back(compile(source, cacheFolder));
+        std::vector<Module> modules;
+        for (const ShaderSource& source : sources) {
+            const Glsl* glsl = std::get_if<Glsl>(&source);
+            modules.push_back(glsl != nullptr ? Module(glsl->name, compile(*glsl, cacheFolder))
+                                              : std::get<Module>(source));
+        }
         return modules;
     };
-    std::vector<Spirv> modules;
+    std::vector<Module> modules;
     if (vk.validate) { // the layer is set up through the environment, for the shaders at hand
         modules = compileAll();
-        vk.shaderPrintf = vk.shaderPrintf || std::ranges::any_of(modules, usesPrintf);
+        vk.shaderPrintf =
+            vk.shaderPrintf || std::ranges::any_of(modules, usesPrintf, &Module::spirv);
         openInstance();
     } else { // loading the drivers takes about as long as compiling
         auto compiling = std::async(std::launch::async, compileAll);
         openInstance();
         modules = compiling.get();
     }
-    for (std::size_t i = 0; i < modules.size(); ++i)
-        vk.needs.addShader(sources[i].name, needsOf(modules[i]));
+    for (const Module& module : modules) vk.needs.addShader(module.name, module.needs);
     openDevice(settings.size.value_or(size));
     fmt::print("device: {}, {}\n", vk.deviceName(), vk.driverName());
 
     std::vector<Shader> shaders;
-    for (Spirv& spirv : modules)
-        shaders.emplace_back(vk, sources[shaders.size()].name, std::move(spirv));
+    for (Module& module : modules) shaders.emplace_back(vk, std::move(module));
     return shaders;
 }
 
@@ -149,17 +159,6 @@ void App::save(const Image& picture) const {
     const Path path = settings.output.value_or("out.ppm");
     saveImage(path, picture);
     fmt::print("wrote {}\n", std::filesystem::absolute(path).lexically_normal().string());
-}
-
-void App::saveAtSize(const Image& picture) const {
-    const vk::Extent2D size = settings.size.value_or(vk::Extent2D(picture.width, picture.height));
-    if (std::max(size.width, size.height) > kMaxImageSide) {
-        throw Error("{}x{} is past the limit; give a --size up to {} a side", size.width,
-                    size.height, kMaxImageSide);
-    }
-    Image sized(size.width, size.height, kBackgroundPixel);
-    paste(sized, picture);
-    save(sized);
 }
 
 void App::runHeadless(const Scene& scene) {

@@ -30,6 +30,16 @@ struct Settings {
     std::optional<float> time;
 };
 
+/// Adds --device, --list-devices and --validate.
+void addDeviceFlags(Flags& flags, Vk& vk);
+
+/// Adds a flag that takes WxH. A size of 0x0 stands for no default.
+void addSizeFlag(Flags& flags, const std::string& name, vk::Extent2D& value,
+                 const std::string& help);
+
+/// A shader as App::start takes it: text to compile, or SPIR-V such as a generated header's kSpirv.
+using ShaderSource = std::variant<Glsl, Module>;
+
 /// Flags, device, and the frame loop for a window or a picture.
 class App {
 public:
@@ -45,7 +55,7 @@ public:
 
     /// Compiles the GLSL, and opens a device that has what it and `needs` require, and the window
     /// if there is one. `size` is the default for --size.
-    template <std::convertible_to<Glsl>... Sources>
+    template <std::convertible_to<ShaderSource>... Sources>
     std::array<Shader, sizeof...(Sources)> start(vk::Extent2D size, const Needs& needs,
                                                  const Sources&... sources) {
         vk.needs.add(needs);
@@ -53,7 +63,7 @@ public:
         [[maybe_unused]] std::size_t next = 0;
         return {((void)sources, shaders[next++])...};
     }
-    template <std::convertible_to<Glsl>... Sources>
+    template <std::convertible_to<ShaderSource>... Sources>
     auto start(vk::Extent2D size, const Sources&... sources) {
         return start(size, Needs{}, sources...);
     }
@@ -67,11 +77,9 @@ public:
     bool headless() const { return settings.output.has_value(); }
     /// Writes the picture that --headless names, and says so.
     void save(const Image& picture) const;
-    /// The same for a picture made without Vulkan: cut or extended to --size, if that was given.
-    void saveAtSize(const Image& picture) const;
 
 private:
-    std::vector<Shader> startWith(vk::Extent2D size, const std::vector<Glsl>& sources);
+    std::vector<Shader> startWith(vk::Extent2D size, const std::vector<ShaderSource>& sources);
     void openInstance();
     void openDevice(vk::Extent2D size);
     void runHeadless(const Scene& scene);

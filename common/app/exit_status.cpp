@@ -16,6 +16,8 @@ const char* adviceFor(vk::Result result) {
         return "out of memory; ask for a smaller size, or close other programs";
     case vk::Result::eErrorDeviceLost:
         return "the device was lost; run again with --validate, or choose another --device";
+    case vk::Result::eErrorUnknown:
+        return "the driver gave no reason; if --validate finds nothing, choose another --device";
     case vk::Result::eErrorSurfaceLostKHR:
         return "the window's surface was lost; run again, or use --headless";
     default: return "run again with --validate, or choose another --device";

@@ -1,11 +1,11 @@
 #include "picture_view.hpp"
 
-#include "../spirv/fullscreen.hpp"
+#include "../compile/fullscreen.hpp"
 
 namespace vkmini {
 namespace {
 
-Program pictureProgram(const Vk& vk, vk::DescriptorSetLayout set) {
+Program pictureProgram(const Vk& vk) {
     const Glsl fetch{"picture.frag", here(), R"(
 #version 460
 layout(binding = 0) uniform sampler2D picture;
@@ -13,15 +13,15 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 pixel;
 void main() { pixel = textureLod(picture, uv, 0.0); }
 )"};
-    return {vk, {Shader(vk, kFullscreenTriangle), Shader(vk, fetch)}, {set}};
+    return {vk, {Shader(vk, kFullscreenTriangle), Shader(vk, fetch)}};
 }
 
 } // namespace
 
 PictureView::PictureView(const Vk& vk, const RenderOptions& options, GpuImage picture)
     : picture_(std::move(picture)), sampler_(createSampler(vk, vk::Filter::eNearest)),
-      set_(createDescriptorSet(vk, {bindTexture(0, picture_, *sampler_)})),
-      program_(pictureProgram(vk, *set_.layout)),
+      program_(pictureProgram(vk)),
+      set_(createDescriptorSet(vk, program_, {bindTexture(0, picture_, *sampler_)})),
       pipeline_(createPipeline(vk, {program_, {}, options})) {}
 
 void PictureView::draw(const Frame& frame) const {

@@ -19,8 +19,8 @@ public:
 private:
     GpuImage picture_;
     vk::UniqueSampler sampler_;
-    DescriptorSet set_;
     Program program_;
+    DescriptorSet set_;
     vk::UniquePipeline pipeline_;
 };
 

@@ -31,7 +31,7 @@ std::string unfinishedPrefix(const Path& path) {
     return fmt::format(".{:016x}.unfinished-", hashBytes(path.filename().native()));
 }
 
-std::error_code writeAll(const Path& path, const char* mode, ByteView bytes) {
+std::error_code writeAll(const Path& path, const char* mode, ByteView bytes, Flush flush) {
     const File file(std::fopen(path.c_str(), mode));
     if (!file) return lastError();
     if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) {
@@ -39,7 +39,8 @@ std::error_code writeAll(const Path& path, const char* mode, ByteView bytes) {
     }
     if (std::fflush(file.get()) != 0) return lastError();
     // A full disk may only show here. EINVAL means a pipe or device, with nothing to sync.
-    if (fsync(fileno(file.get())) != 0 && errno != EINVAL) return lastError();
+    if (flush == Flush::ToDisk && fsync(fileno(file.get())) != 0 && errno != EINVAL)
+        return lastError();
     return {};
 }
 
@@ -52,11 +53,12 @@ Path destinationOf(Path path, std::error_code& error) {
     return fs::weakly_canonical(fs::absolute(path), error);
 }
 
-std::error_code replaceFile(const Path& path, ByteView bytes) {
+std::error_code replaceFile(const Path& path, ByteView bytes, Flush flush) {
     std::error_code ignored;
     const fs::file_status earlier = fs::status(path, ignored);
     // Renaming over a pipe or a device would destroy it.
-    if (fs::exists(earlier) && !fs::is_regular_file(earlier)) return writeAll(path, "wbe", bytes);
+    if (fs::exists(earlier) && !fs::is_regular_file(earlier))
+        return writeAll(path, "wbe", bytes, flush);
     if (fs::exists(earlier) && access(path.c_str(), W_OK) != 0) return lastError();
 
     std::error_code error;
@@ -64,7 +66,7 @@ std::error_code replaceFile(const Path& path, ByteView bytes) {
     if (error) return error;
     const Path unfinished =
         target.parent_path() / (unfinishedPrefix(target) + std::to_string(std::random_device{}()));
-    error = writeAll(unfinished, "wbxe", bytes);
+    error = writeAll(unfinished, "wbxe", bytes, flush);
     if (!error && fs::exists(earlier)) fs::permissions(unfinished, earlier.permissions(), ignored);
     if (!error) fs::rename(unfinished, target, error);
     if (error) fs::remove(unfinished, ignored);
@@ -102,9 +104,9 @@ Bytes readFile(const Path& path, std::size_t limit) {
     return bytes;
 }
 
-void writeFile(const Path& path, ByteView bytes) {
+void writeFile(const Path& path, ByteView bytes, Flush flush) {
     requireFolderOf(path);
-    if (const std::error_code error = replaceFile(path, bytes)) {
+    if (const std::error_code error = replaceFile(path, bytes, flush)) {
         throw Error("cannot write {}: {}; choose a place with room that you may write to",
                     path.string(), error.message());
     }

@@ -16,8 +16,13 @@ bool hasEnding(const Path& path, std::string_view ending);
 /// Reads a regular file. One larger than `limit` bytes is refused unread.
 Bytes readFile(const Path& path, std::size_t limit);
 
+enum class Flush {
+    ToDisk,
+    Later, ///< quicker, but a power cut may damage the file: for what has a checksum and is cheap
+};
+
 /// Replaces the file in one step: after a failure or a crash, the earlier file is still whole.
-void writeFile(const Path& path, ByteView bytes);
+void writeFile(const Path& path, ByteView bytes, Flush flush = Flush::ToDisk);
 
 /// Throws unless the folder that `path` would be written into exists. Call it before long work.
 void requireFolderOf(const Path& path);

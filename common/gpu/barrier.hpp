@@ -44,10 +44,11 @@ inline constexpr vk::ImageSubresourceRange kWholeColorImage{vk::ImageAspectFlagB
                                                             0, 1};
 inline constexpr vk::ImageSubresourceLayers kColorLayer{vk::ImageAspectFlagBits::eColor, 0, 0, 1};
 
-inline void imageBarrier(vk::CommandBuffer cmd, vk::Image image, const Use& from, const Use& to) {
+inline void imageBarrier(vk::CommandBuffer cmd, vk::Image image, const Use& from, const Use& to,
+                         const vk::ImageSubresourceRange& range = kWholeColorImage) {
     const vk::ImageMemoryBarrier2 barrier(from.stages, from.access, to.stages, to.access,
                                           from.layout, to.layout, VK_QUEUE_FAMILY_IGNORED,
-                                          VK_QUEUE_FAMILY_IGNORED, image, kWholeColorImage);
+                                          VK_QUEUE_FAMILY_IGNORED, image, range);
     cmd.pipelineBarrier2(vk::DependencyInfo().setImageMemoryBarriers(barrier));
 }
 

@@ -11,16 +11,29 @@ namespace {
 constexpr SealFormat kCacheFileFormat{{'V', 'K', 'P', 'C'}, 1};
 
 void requireDriverHeader(ByteView data, const CacheIdentity& identity) {
-    VkPipelineCacheHeaderVersionOne header{};
-    const std::size_t size = data.size();
-    if (!takeValue(data, header) || header.headerSize < sizeof header || header.headerSize > size ||
-        header.vendorID != identity.vendorId || header.deviceID != identity.deviceId ||
-        !std::ranges::equal(header.pipelineCacheUUID, identity.pipelineCacheUuid)) {
+    const auto header = driverHeaderOf(data);
+    if (!header || !headerMatches(*header, identity))
         throw Error("the driver's own header does not match this device");
-    }
 }
 
 } // namespace
+
+std::optional<VkPipelineCacheHeaderVersionOne> driverHeaderOf(ByteView data) {
+    VkPipelineCacheHeaderVersionOne header{};
+    // The version is read as a number first: a damaged one is no value of the enum.
+    std::array<std::uint32_t, 2> sizeAndVersion{};
+    if (ByteView start = data; !takeValue(start, sizeAndVersion)) return std::nullopt;
+    const auto [size, version] = sizeAndVersion;
+    if (version != VK_PIPELINE_CACHE_HEADER_VERSION_ONE || size < sizeof header ||
+        size > data.size() || !takeValue(data, header))
+        return std::nullopt;
+    return header;
+}
+
+bool headerMatches(const VkPipelineCacheHeaderVersionOne& header, const CacheIdentity& identity) {
+    return header.vendorID == identity.vendorId && header.deviceID == identity.deviceId &&
+           std::ranges::equal(header.pipelineCacheUUID, identity.pipelineCacheUuid);
+}
 
 CacheIdentity cacheIdentityOf(vk::PhysicalDevice device) {
     const auto chain =

@@ -5,6 +5,7 @@
 #include "vulkan.hpp"
 
 #include <functional>
+#include <optional>
 
 namespace vkmini {
 
@@ -24,6 +25,10 @@ struct CacheIdentity {
 // [/identity]
 
 CacheIdentity cacheIdentityOf(vk::PhysicalDevice device);
+
+/// The standard header that a driver's own bytes start with; nothing if these do not.
+std::optional<VkPipelineCacheHeaderVersionOne> driverHeaderOf(ByteView data);
+bool headerMatches(const VkPipelineCacheHeaderVersionOne& header, const CacheIdentity& identity);
 
 struct CacheContents {
     CacheIdentity identity;

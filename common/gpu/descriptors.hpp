@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program.hpp"
 #include "resources.hpp"
 
 namespace vkmini {
@@ -10,6 +11,8 @@ struct Binding {
     vk::DescriptorType type = {};
     vk::DescriptorImageInfo image = {};
     vk::DescriptorBufferInfo buffer = {};
+    vk::BufferView texels = {};
+    std::uint32_t element = 0; ///< in an array of descriptors
 };
 
 inline Binding bindTexture(std::uint32_t binding, const GpuImage& image, vk::Sampler sampler) {
@@ -25,12 +28,18 @@ inline Binding bindBuffer(std::uint32_t binding, vk::DescriptorType type, const 
 
 /// A descriptor set that is written once, with its layout and pool.
 struct DescriptorSet {
-    vk::UniqueDescriptorSetLayout layout;
+    vk::UniqueDescriptorSetLayout layout; ///< null if it is a program's
     vk::UniqueDescriptorPool pool;
     vk::DescriptorSet set;
 };
 
-/// Name the stages that read it if it is bound often: a driver may do work for each of them.
+/// A set in the layout that the program derived. Throws unless `bindings` give each of its
+/// descriptors, as the kind that the shaders declare.
+DescriptorSet createDescriptorSet(const Vk& vk, const Program& program,
+                                  const std::vector<Binding>& bindings, std::uint32_t set = 0);
+
+/// A set with a layout of its own, to give to Program. Name the stages that read it if it is bound
+/// often: a driver may do work for each of them.
 DescriptorSet createDescriptorSet(const Vk& vk, const std::vector<Binding>& bindings,
                                   vk::ShaderStageFlags stages = vk::ShaderStageFlagBits::eAll);
 

@@ -10,10 +10,16 @@ bool hasStencil(vk::Format format) {
 
 } // namespace
 
-GraphicsDefaults::GraphicsDefaults(const RenderOptions& options) : format_(options.format) {
+GraphicsDefaults::GraphicsDefaults(const RenderOptions& options, VertexBuffers vertices)
+    : format_(options.format), vertices_(std::move(vertices)) {
+    VkPipelineVertexInputStateCreateInfo& input = vertexInput_;
+    input.vertexBindingDescriptionCount = static_cast<std::uint32_t>(vertices_.bindings.size());
+    input.pVertexBindingDescriptions = vertices_.bindings.data();
+    input.vertexAttributeDescriptionCount = static_cast<std::uint32_t>(vertices_.attributes.size());
+    input.pVertexAttributeDescriptions = vertices_.attributes.data();
     assembly_.setTopology(vk::PrimitiveTopology::eTriangleList);
     viewport_.setViewportCount(1).setScissorCount(1);
-    rasterization_.setLineWidth(1.0F);
+    rasterization_.setLineWidth(1.0F).setCullMode(options.cull);
     multisample_.setRasterizationSamples(options.samples);
     dynamic_.setDynamicStates(dynamicStates_);
     rendering_.setColorAttachmentFormats(format_);
@@ -26,13 +32,12 @@ GraphicsDefaults::GraphicsDefaults(const RenderOptions& options) : format_(optio
             vk::CompareOp::eLessOrEqual);
     }
 
-    const vk::BlendFactor kept =
-        options.blend == Blend::Add ? vk::BlendFactor::eOne : vk::BlendFactor::eOneMinusSrcAlpha;
+    constexpr vk::BlendFactor kKept = vk::BlendFactor::eOneMinusSrcAlpha;
     attachment_.setBlendEnable(options.blend == Blend::Off ? VK_FALSE : VK_TRUE)
         .setSrcColorBlendFactor(vk::BlendFactor::eOne)
-        .setDstColorBlendFactor(kept)
+        .setDstColorBlendFactor(kKept)
         .setSrcAlphaBlendFactor(vk::BlendFactor::eOne)
-        .setDstAlphaBlendFactor(kept)
+        .setDstAlphaBlendFactor(kKept)
         .setColorWriteMask(vk::ColorComponentFlags((1U << options.channels) - 1));
     blend_.setAttachments(attachment_);
 }

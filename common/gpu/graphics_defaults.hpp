@@ -9,7 +9,6 @@ namespace vkmini {
 enum class Blend : std::uint32_t {
     Off,
     SourceOver, ///< for premultiplied colour
-    Add,
 };
 
 /// What a graphics pipeline must know of the pass that it draws in.
@@ -19,15 +18,28 @@ struct RenderOptions {
     vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1;
     Blend blend = Blend::Off;
     std::uint32_t channels = 4; ///< how many of R, G, B and A the shader writes
+    vk::CullModeFlagBits cull = vk::CullModeFlagBits::eNone; ///< counter-clockwise is the front
 
     bool operator==(const RenderOptions&) const = default;
 };
 
-/// The fixed-function state that no chapter is about: triangles without vertex buffers, no
-/// culling, dynamic viewport and scissor, one colour attachment, dynamic rendering.
+/// Where a vertex shader's inputs come from. `vkconst header --program` writes both lists.
+struct VertexBuffers {
+    VertexBuffers() = default;
+    VertexBuffers(std::span<const VkVertexInputBindingDescription> bindings,
+                  std::span<const VkVertexInputAttributeDescription> attributes)
+        : bindings(bindings.begin(), bindings.end()),
+          attributes(attributes.begin(), attributes.end()) {}
+
+    std::vector<VkVertexInputBindingDescription> bindings;
+    std::vector<VkVertexInputAttributeDescription> attributes;
+};
+
+/// The fixed-function state that no chapter is about: a list of triangles,
+/// dynamic viewport and scissor, one colour attachment, dynamic rendering.
 class GraphicsDefaults {
 public:
-    explicit GraphicsDefaults(const RenderOptions& options);
+    explicit GraphicsDefaults(const RenderOptions& options, VertexBuffers vertices = {});
     GraphicsDefaults(const GraphicsDefaults&) = delete;
     GraphicsDefaults& operator=(const GraphicsDefaults&) = delete;
     ~GraphicsDefaults() = default;
@@ -41,6 +53,7 @@ public:
 
 private:
     vk::Format format_;
+    VertexBuffers vertices_;
     vk::PipelineVertexInputStateCreateInfo vertexInput_;
     vk::PipelineInputAssemblyStateCreateInfo assembly_;
     vk::PipelineViewportStateCreateInfo viewport_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graphics_defaults.hpp"
-#include "program.hpp"
+#include "specialization.hpp"
 
 namespace vkmini {
 
@@ -9,6 +9,7 @@ struct PipelineDescriptor {
     Program program;
     Constants constants = {};
     RenderOptions options = {}; ///< not used by a compute program
+    VertexBuffers vertices = {};
 
     /// Equal for equal descriptors, however their constants were named or ordered.
     /// Throws if the constants do not fit the program.

@@ -57,6 +57,22 @@ PipelineFuture PipelineLibrary::request(const PipelineDescriptor& descriptor) {
     return entry.future;
 }
 
+PipelineFuture PipelineLibrary::requestUnlessCached(const PipelineDescriptor& descriptor) {
+    vk::UniquePipeline hit;
+    if (cache_.file().loaded()) {
+        hit = createPipeline(vk_, descriptor, cache_.get(),
+                             vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired);
+    }
+    if (!hit) return request(descriptor);
+    Entry& entry = findOrAdd(descriptor).first;
+    if (!entry.claimed.exchange(true)) {
+        entry.pipeline.handle = std::move(hit);
+        ++built_;
+        entry.promise.set_value(entry.pipeline);
+    }
+    return entry.future;
+}
+
 const Pipeline& PipelineLibrary::get(const PipelineDescriptor& descriptor) {
     Entry& entry = findOrAdd(descriptor).first;
     buildIfUnclaimed(entry);

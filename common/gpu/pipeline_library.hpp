@@ -47,9 +47,13 @@ public:
     PipelineFuture request(const PipelineDescriptor& descriptor);
     /// Builds on this thread unless another has begun to, so it never waits behind the queue.
     const Pipeline& get(const PipelineDescriptor& descriptor);
+    /// Takes it from the cache on this thread, if it is there: workers would only queue for the
+    /// driver's lock. Otherwise it requests it.
+    PipelineFuture requestUnlessCached(const PipelineDescriptor& descriptor);
     /// The same shaders and the same constants, for other render options.
     PipelineFuture variant(const Pipeline& base, const RenderOptions& options) {
-        return request({base.descriptor.program, base.descriptor.constants, options});
+        return request({base.descriptor.program, base.descriptor.constants, options,
+                        base.descriptor.vertices});
     }
 
     /// How many pipelines have been created.

@@ -6,7 +6,7 @@ namespace vkmini {
 namespace {
 
 vk::UniqueDeviceMemory allocate(const Vk& vk, const vk::MemoryRequirements& requirements,
-                                Memory memory) {
+                                Memory memory, const void* more = nullptr) {
     using Property = vk::MemoryPropertyFlagBits;
     const vk::MemoryPropertyFlags mappable = Property::eHostVisible | Property::eHostCoherent;
     const vk::MemoryPropertyFlags needed =
@@ -25,7 +25,7 @@ vk::UniqueDeviceMemory allocate(const Vk& vk, const vk::MemoryRequirements& requ
                 requirements.size > offered.memoryHeaps[type.heapIndex].size)
                 continue;
             try {
-                return vk.device->allocateMemoryUnique({requirements.size, i});
+                return vk.device->allocateMemoryUnique({requirements.size, i, more});
             } catch (const vk::OutOfDeviceMemoryError&) {
                 // The mappable part of a GPU's memory may be only 256 MiB, and shared with others.
                 if (memory != Memory::Upload || wanted == needed) throw;
@@ -53,8 +53,12 @@ void Buffer::writeBytes(std::size_t offset, ByteView bytes) const {
 Buffer createBuffer(const Vk& vk, vk::DeviceSize size, vk::BufferUsageFlags usage, Memory memory) {
     Buffer result;
     result.buffer = vk.device->createBufferUnique({{}, size, usage});
-    result.memory = allocate(vk, vk.device->getBufferMemoryRequirements(*result.buffer), memory);
+    const bool hasAddress(usage & vk::BufferUsageFlagBits::eShaderDeviceAddress);
+    const vk::MemoryAllocateFlagsInfo withAddress(vk::MemoryAllocateFlagBits::eDeviceAddress);
+    result.memory = allocate(vk, vk.device->getBufferMemoryRequirements(*result.buffer), memory,
+                             hasAddress ? &withAddress : nullptr);
     vk.device->bindBufferMemory(*result.buffer, *result.memory, 0);
+    if (hasAddress) result.address = vk.device->getBufferAddress({*result.buffer});
     if (memory != Memory::Device) {
         result.mapped = {static_cast<std::byte*>(vk.device->mapMemory(*result.memory, 0, size)),
                          size};
@@ -84,22 +88,22 @@ GpuImage createImage(const Vk& vk, vk::Extent2D extent, vk::Format format,
         throw Error("an image of {}x{} is outside the limit of {}; use 1 to {} pixels a side",
                     extent.width, extent.height, vk.deviceName(), limit);
     }
+    const vk::ImageCreateInfo info({}, vk::ImageType::e2D, format, vk::Extent3D(extent, 1), 1, 1,
+                                   vk::SampleCountFlagBits::e1, vk::ImageTiling::eOptimal, usage);
+    return createImage(vk, info, vk::ImageViewType::e2D, vk::ImageAspectFlagBits::eColor);
+}
+
+GpuImage createImage(const Vk& vk, const vk::ImageCreateInfo& info, vk::ImageViewType viewType,
+                     vk::ImageAspectFlags aspect) {
     GpuImage result;
-    result.extent = extent;
-    result.format = format;
-    result.image = vk.device->createImageUnique({{},
-                                                 vk::ImageType::e2D,
-                                                 format,
-                                                 vk::Extent3D(extent, 1),
-                                                 1,
-                                                 1,
-                                                 vk::SampleCountFlagBits::e1,
-                                                 vk::ImageTiling::eOptimal,
-                                                 usage});
+    result.extent = vk::Extent2D(info.extent.width, info.extent.height);
+    result.format = info.format;
+    result.image = vk.device->createImageUnique(info);
     result.memory =
         allocate(vk, vk.device->getImageMemoryRequirements(*result.image), Memory::Device);
     vk.device->bindImageMemory(*result.image, *result.memory, 0);
-    result.view = createColorView(vk, *result.image, format);
+    result.view = vk.device->createImageViewUnique(
+        {{}, *result.image, viewType, info.format, {}, {aspect, 0, 1, 0, info.arrayLayers}});
     return result;
 }
 

@@ -20,6 +20,7 @@ struct Buffer {
     vk::UniqueDeviceMemory memory;
     vk::UniqueBuffer buffer;
     std::span<std::byte> mapped;
+    vk::DeviceAddress address = 0; ///< with the usage eShaderDeviceAddress
 
     template <class T> void write(std::size_t offset, const T& value) const {
         static_assert(std::is_trivially_copyable_v<T>);
@@ -30,7 +31,7 @@ struct Buffer {
 
 Buffer createBuffer(const Vk& vk, vk::DeviceSize size, vk::BufferUsageFlags usage, Memory memory);
 
-/// A 2D colour image with one level, and its view.
+/// An image with one level, and its view.
 struct GpuImage {
     vk::UniqueDeviceMemory memory;
     vk::UniqueImage image;
@@ -44,6 +45,9 @@ void requireDrawableSize(const Vk& vk, vk::Extent2D size);
 
 GpuImage createImage(const Vk& vk, vk::Extent2D extent, vk::Format format,
                      vk::ImageUsageFlags usage);
+/// Of any other shape than a plain 2D colour image.
+GpuImage createImage(const Vk& vk, const vk::ImageCreateInfo& info, vk::ImageViewType viewType,
+                     vk::ImageAspectFlags aspect);
 vk::UniqueImageView createColorView(const Vk& vk, vk::Image image, vk::Format format);
 
 /// An image filled with tightly packed `texels`, left ready for use::kShaderRead.

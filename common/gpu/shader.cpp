@@ -4,19 +4,17 @@
 
 namespace vkmini {
 
-Shader::Shader(const Vk& vk, std::string name, Spirv spirv, const std::string& entryName) {
-    Reflection reflection = reflect(spirv);
-    const std::size_t entryIndex = chooseEntryPoint(reflection, entryName);
-    for (const Need& need : needsOf(spirv)) {
+Shader::Shader(const Vk& vk, Module code, const std::string& entryName) {
+    const std::size_t entryIndex = chooseEntryPoint(code.reflection, entryName);
+    for (const Need& need : code.needs) {
         if (vk.has(need)) continue;
-        throw Error("{} needs {}, which {}", name, need.text(),
+        throw Error("{} needs {}, which {}", code.name, need.text(),
                     DeviceOffer(vk.phys).find(need)
                         ? "is not turned on; add it to the Needs that open the device"
                         : vk.deviceName() + " lacks; choose another --device");
     }
-    vk::UniqueShaderModule module = vk.shader(spirv);
-    data_ = std::make_shared<const Data>(std::move(name), std::move(spirv), std::move(reflection),
-                                         entryIndex, std::move(module));
+    vk::UniqueShaderModule module = vk.shader(code.spirv);
+    data_ = std::make_shared<const Data>(std::move(code), entryIndex, std::move(module));
 }
 
 } // namespace vkmini

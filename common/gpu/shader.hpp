@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../spirv/constants.hpp"
+#include "../spirv/module.hpp"
 #include "vk.hpp"
 
 namespace vkmini {
@@ -10,15 +11,17 @@ class Shader {
 public:
     /// `entryName` may be empty if the module has one entry point.
     /// Throws, naming it, if the module needs something that the device does not have turned on.
-    Shader(const Vk& vk, std::string name, Spirv spirv, const std::string& entryName = {});
+    Shader(const Vk& vk, Module code, const std::string& entryName = {});
+    Shader(const Vk& vk, std::string name, const Spirv& spirv, const std::string& entryName = {})
+        : Shader(vk, Module(std::move(name), spirv), entryName) {}
     Shader(const Vk& vk, const Glsl& glsl) : Shader(vk, glsl.name, compile(glsl)) {}
 
-    const std::string& name() const { return data_->name; }
-    const Spirv& spirv() const { return data_->spirv; }
-    const Reflection& reflection() const { return data_->reflection; }
+    const std::string& name() const { return data_->code.name; }
+    const Spirv& spirv() const { return data_->code.spirv; }
+    const Reflection& reflection() const { return data_->code.reflection; }
     const EntryPoint& entry() const { return reflection().entryPoints[data_->entryIndex]; }
     EntryPoint entryWith(const ConstantBits& values) const {
-        return specializeEntry(name(), spirv(), reflection(), data_->entryIndex, values);
+        return data_->code.entryWith(data_->entryIndex, values);
     }
     vk::ShaderStageFlagBits stage() const {
         return static_cast<vk::ShaderStageFlagBits>(entry().stage);
@@ -27,9 +30,7 @@ public:
 
 private:
     struct Data {
-        std::string name;
-        Spirv spirv;
-        Reflection reflection;
+        Module code;
         std::size_t entryIndex;
         vk::UniqueShaderModule module;
     };

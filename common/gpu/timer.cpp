@@ -2,7 +2,6 @@
 
 #include "../base/error.hpp"
 #include "../base/progress.hpp"
-#include "../base/stopwatch.hpp"
 #include "../spirv/number.hpp"
 #include "barrier.hpp"
 
@@ -21,13 +20,18 @@ std::uint32_t timestampBitsOf(const Vk& vk) {
 /// Rivals, each recorded between two timestamps of its own.
 class Race {
 public:
-    Race(const Vk& vk, std::span<const Record> rivals)
+    Race(const Vk& vk, std::span<const Record> rivals, const Record& prepare = {})
         : vk_(vk), timestampBits_(timestampBitsOf(vk)), done_(vk.device->createFenceUnique({})),
           queries_(vk.device->createQueryPoolUnique(
               {{}, vk::QueryType::eTimestamp, 2 * static_cast<std::uint32_t>(rivals.size())})),
           latestMs_(rivals.size(), kSubmissionMs) {
-        for (std::uint32_t i = 0; i < rivals.size(); ++i)
-            recordTimed(*buffers_.emplace_back(vk.commandBuffer()), rivals[i], 2 * i);
+        for (std::uint32_t i = 0; i < rivals.size(); ++i) {
+            const vk::CommandBuffer cmd = *buffers_.emplace_back(vk.commandBuffer());
+            cmd.begin({vk::CommandBufferUsageFlagBits::eSimultaneousUse});
+            if (prepare) prepare(cmd);
+            recordTimed(cmd, rivals[i], 2 * i);
+            cmd.end();
+        }
     }
 
     /// Runs these rivals in this order, and returns every rival's latest time.
@@ -62,14 +66,12 @@ public:
 private:
     // [timer]
     void recordTimed(vk::CommandBuffer cmd, const Record& work, std::uint32_t query) const {
-        cmd.begin({vk::CommandBufferUsageFlagBits::eSimultaneousUse});
         cmd.resetQueryPool(*queries_, query, 2);
         cmd.writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, *queries_, query);
         // A timestamp waits for earlier work but does not hold back later work; the barrier does.
         memoryBarrier(cmd, use::kAny, use::kAny);
         work(cmd);
         cmd.writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, *queries_, query + 1);
-        cmd.end();
     }
 
     double elapsedMs(std::uint32_t query) const {
@@ -112,17 +114,21 @@ double GpuTimer::milliseconds(const Record& record) const {
     return Race(vk_, std::span(&record, 1)).run(std::array<std::size_t, 1>{0})[0];
 }
 
-std::vector<Timing> GpuTimer::compare(std::span<const Record> rivals, int rounds) const {
+std::vector<Timing> GpuTimer::compare(std::span<const Record> rivals, int rounds,
+                                      const Record& prepare) {
     if (rivals.empty()) return {};
     Progress progress("timing", rivals.size() * (rounds + 1));
-    Race race(vk_, rivals);
+    constexpr double kStaysAwakeMs = 250;
+    const bool isAwake = sinceCompare_ && sinceCompare_->milliseconds() < kStaysAwakeMs;
+    Race race(vk_, rivals, prepare);
     std::vector<std::size_t> order(rivals.size());
     std::iota(order.begin(), order.end(), 0);
 
     // The first run does not count: a driver may compile or move memory then.
     const std::vector<double> first = race.run(order, &progress);
     const bool hasClocks = vk_.properties.deviceType != vk::PhysicalDeviceType::eCpu;
-    if (hasClocks) workUntilSteady(race, std::ranges::find(first, median(first)) - first.begin());
+    if (hasClocks && !isAwake)
+        workUntilSteady(race, std::ranges::find(first, median(first)) - first.begin());
 
     std::vector<Timing> timings(rivals.size());
     for (int round = 0; round < rounds; ++round) {
@@ -131,6 +137,7 @@ std::vector<Timing> GpuTimer::compare(std::span<const Record> rivals, int rounds
         for (std::size_t i = 0; i < rivals.size(); ++i) timings[i].samples.push_back(ms[i]);
         progress.step(rivals.size());
     }
+    sinceCompare_.emplace();
     return timings;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../spirv/glsl.hpp"
+#include "../compile/glsl.hpp"
 #include "features.hpp"
 
 #include <functional>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../base/boxes.hpp"
+#include "../compile/glsl.hpp"
 #include "../spirv/constants.hpp"
-#include "../spirv/glsl.hpp"
 
 namespace vkmini {
 

@@ -35,10 +35,12 @@ private:
 };
 
 struct Notes {
-    std::string name;
-    std::optional<std::uint32_t> specId, builtIn, offset, arrayStride, matrixStride;
-    std::uint32_t location = 0, component = 0, set = 0, binding = 0;
-    bool rowMajor = false, block = false;
+    std::string name = {};
+    std::optional<std::uint32_t> offset = {}, arrayStride = {}, matrixStride = {};
+    std::optional<std::uint32_t> specId = {}, builtIn = {}, location = {};
+    std::uint32_t component = 0, index = 0, set = 0, binding = 0;
+    bool rowMajor = false, block = false, bufferBlock = false, patch = false, perVertex = false;
+    bool nonWritable = false, nonReadable = false;
 };
 
 class Annotations {
@@ -49,7 +51,17 @@ public:
         case spv::OpMemberName:
             members_[{op[0], op[1]}].name = op.text(2).substr(0, kMaxNameBytes);
             break;
-        case spv::OpDecorate: decorate(ids_[op[0]], op, 1); break;
+        case spv::OpDecorate:
+            decorate(ids_[op[0]], op, 1);
+            if (op[1] <= spv::DecorationInputAttachmentIndex) decorations_[{op[0], op[1]}] = op;
+            break;
+        case spv::OpGroupDecorate:
+            for (const std::uint32_t id : op.from(1)) applyGroup(op[0], ids_[id]);
+            break;
+        case spv::OpGroupMemberDecorate:
+            for (std::size_t i = 1; i < op.operands.size(); i += 2)
+                applyGroup(op[0], members_[{op[i], op[i + 1]}]);
+            break;
         case spv::OpMemberDecorate: decorate(members_[{op[0], op[1]}], op, 2); break;
         default: break;
         }
@@ -66,6 +78,12 @@ public:
     }
 
 private:
+    void applyGroup(std::uint32_t group, Notes& notes) const {
+        for (auto at = decorations_.lower_bound({group, 0});
+             at != decorations_.end() && at->first.first == group; ++at)
+            decorate(notes, at->second, 1);
+    }
+
     static void decorate(Notes& notes, const Instruction& op, std::size_t at) {
         switch (op[at]) {
         case spv::DecorationSpecId: notes.specId = op[at + 1]; break;
@@ -74,6 +92,12 @@ private:
         case spv::DecorationArrayStride: notes.arrayStride = op[at + 1]; break;
         case spv::DecorationMatrixStride: notes.matrixStride = op[at + 1]; break;
         case spv::DecorationBlock: notes.block = true; break;
+        case spv::DecorationBufferBlock: notes.bufferBlock = true; break;
+        case spv::DecorationPatch: notes.patch = true; break;
+        case spv::DecorationPerVertexKHR: notes.perVertex = true; break;
+        case spv::DecorationNonWritable: notes.nonWritable = true; break;
+        case spv::DecorationNonReadable: notes.nonReadable = true; break;
+        case spv::DecorationIndex: notes.index = op[at + 1]; break;
         case spv::DecorationRowMajor: notes.rowMajor = true; break;
         case spv::DecorationLocation: notes.location = op[at + 1]; break;
         case spv::DecorationComponent: notes.component = op[at + 1]; break;
@@ -85,6 +109,7 @@ private:
 
     IdMap<Notes> ids_;
     std::map<std::pair<std::uint32_t, std::size_t>, Notes> members_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Instruction> decorations_; // for groups
     Notes none_;
 };
 

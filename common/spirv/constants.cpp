@@ -85,17 +85,6 @@ Error constantsError(const std::string& name, const Reflection& module, const Co
                  problem, listConstants(module));
 }
 
-EntryPoint specializeEntry(const std::string& name, const Spirv& spirv, const Reflection& module,
-                           std::size_t entry, const ConstantBits& values) {
-    try {
-        if (!values.empty()) return reflect(spirv, values).entryPoints[entry];
-        if (!module.layoutProblem.empty()) throw Error("{}", module.layoutProblem);
-        return module.entryPoints[entry];
-    } catch (const Error& error) {
-        throw constantsError(name, module, values, error.what());
-    }
-}
-
 std::string describeConstants(const Reflection& module, const ConstantBits& values) {
     std::vector<std::string> items;
     for (const SpecConstant& constant : module.constants) {

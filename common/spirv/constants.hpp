@@ -32,10 +32,6 @@ std::vector<ConstantBits> resolveConstants(std::span<const Reflection* const> mo
 Error constantsError(const std::string& name, const Reflection& module, const ConstantBits& values,
                      std::string_view problem);
 
-/// What an entry point looks like with those values. Throws if they break an array or a block.
-EntryPoint specializeEntry(const std::string& name, const Spirv& spirv, const Reflection& module,
-                           std::size_t entry, const ConstantBits& values);
-
 /// Such as "CELLS = 4, SWAP = false".
 std::string describeConstants(const Reflection& module, const ConstantBits& values);
 

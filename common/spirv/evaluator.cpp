@@ -71,14 +71,8 @@ MaybeBits scalarOperation(std::uint32_t operation, std::span<const Value* const>
     }
 }
 
-bool anySpecializable(std::span<const Value* const> values) {
-    return std::ranges::any_of(
-        values, [](const Value* value) { return value != nullptr && value->specializable; });
-}
-
 Value composite(Scalar type, std::vector<const Value*> parts) {
-    const bool specializable = anySpecializable(parts);
-    return {.type = type, .parts = std::move(parts), .specializable = specializable};
+    return {.type = type, .parts = std::move(parts)};
 }
 
 } // namespace
@@ -92,6 +86,17 @@ std::uint64_t literalBits(const Instruction& op, Scalar type) {
 const Value* Evaluator::valueOf(std::uint32_t id) const {
     const Value* const* found = ids_.find(id);
     return found != nullptr ? *found : nullptr;
+}
+
+const Value* Evaluator::derive(Scalar type, std::uint64_t bits,
+                               std::span<const Value* const> from) {
+    constexpr std::size_t kMostConstants = 64; // each value has a copy, so chains must be bounded
+    ConstantIds follows;
+    for (const Value* value : from) {
+        if (value != nullptr) follows.insert(value->follows.begin(), value->follows.end());
+    }
+    if (follows.size() > kMostConstants) return nullptr;
+    return keep({.type = type, .bits = bits, .follows = std::move(follows)});
 }
 
 void Evaluator::read(const Instruction& op, Scalar type, std::uint32_t count,
@@ -109,8 +114,10 @@ void Evaluator::read(const Instruction& op, Scalar type, std::uint32_t count,
         const auto given = specId ? given_.find(*specId) : given_.end();
         const std::uint64_t bits =
             given != given_.end() ? truncateBits(given->second, type.bits) : literalBits(op, type);
-        value = keep(
-            {.type = type, .bits = bits, .specId = specId, .specializable = specId.has_value()});
+        value = keep({.type = type,
+                      .bits = bits,
+                      .specId = specId,
+                      .follows = specId ? ConstantIds{*specId} : ConstantIds{}});
     }
     ids_.define(op[1], value);
 }
@@ -142,9 +149,8 @@ const Value* Evaluator::operate(const Instruction& op, Scalar type, std::uint32_
         if (const Value* condition = valueOf(op[3]); count == 1 && condition != nullptr) {
             const Value* chosen = valueOf(op[condition->bits != 0 ? 4 : 5]);
             if (chosen == nullptr) return nullptr;
-            return keep({.type = type,
-                         .bits = chosen->bits,
-                         .specializable = anySpecializable(std::array{condition, chosen})});
+            const Value* other = valueOf(op[condition->bits != 0 ? 5 : 4]);
+            return derive(type, chosen->bits, std::array{condition, chosen, other});
         }
         [[fallthrough]];
     default: return componentwise(op[2], type, count, op.from(3, 1));
@@ -181,9 +187,7 @@ const Value* Evaluator::componentwise(std::uint32_t operation, Scalar type, std:
         dividedByZero_ =
             dividedByZero_ || (!bits && operation >= spv::OpUDiv && operation <= spv::OpSMod);
         if (!bits) return nullptr;
-        results.push_back(keep({.type = type,
-                                .bits = truncateBits(*bits, type.bits),
-                                .specializable = anySpecializable(in)}));
+        results.push_back(derive(type, truncateBits(*bits, type.bits), in));
     }
     return count == 1 ? results[0] : keep(composite(type, std::move(results)));
 }

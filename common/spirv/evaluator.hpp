@@ -12,8 +12,8 @@ struct Value {
     std::uint64_t bits = 0;
     std::vector<const Value*> parts = {}; ///< of a composite; null where a part is not known
     std::optional<std::uint32_t> specId = {};
-    bool specializable = false; ///< whether it follows from a specialization constant
-    bool isNull = false;        ///< OpConstantNull: every part is zero
+    ConstantIds follows = {}; ///< the specialization constants that a scalar follows from
+    bool isNull = false;      ///< OpConstantNull: every part is zero
 
     /// Null if there is no such part or it is not known.
     const Value* part(std::size_t index) const {
@@ -37,6 +37,7 @@ public:
 
 private:
     const Value* keep(Value value) { return &values_.emplace_back(std::move(value)); }
+    const Value* derive(Scalar type, std::uint64_t bits, std::span<const Value* const> from);
     const Value* operate(const Instruction& op, Scalar type, std::uint32_t count);
     const Value* componentwise(std::uint32_t operation, Scalar type, std::uint32_t count,
                                std::span<const std::uint32_t> ids);

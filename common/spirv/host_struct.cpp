@@ -58,6 +58,8 @@ std::string fittingArray(const Member& shader) {
 
 class StructMatcher {
 public:
+    explicit StructMatcher(const char* what) : what_(what) {}
+
     void match(const std::string& path, const Member& host,
                const std::vector<Member>& shaderMembers) {
         for (const std::size_t index : inOffsetOrder(shaderMembers)) {
@@ -80,10 +82,9 @@ public:
     void requireAllMatched(const std::string& path, const Member& host) const {
         for (const Member& member : host.members) {
             if (!matched_.contains(&member)) {
-                throw Error(
-                    "{}.{} is in no shader's push block; remove it, or if it is padding, leave it "
-                    "out of VKMINI_MEMBERS",
-                    path, member.name);
+                throw Error("{}.{} is in no shader's {}; remove it, or if it is padding, leave it "
+                            "out of VKMINI_MEMBERS",
+                            path, member.name, what_);
             }
             requireAllMatched(path + "." + member.name, member);
         }
@@ -126,13 +127,14 @@ private:
         }
     }
 
+    const char* what_;
     std::set<const Member*> matched_;
 };
 
 } // namespace
 
 void requireStructMatches(const Member& host, std::span<const Block* const> blocks) {
-    StructMatcher matcher;
+    StructMatcher matcher("push block");
     for (const Block* block : blocks) {
         matcher.match(host.structName, host, block->members);
         if (host.size < block->rangeEnd()) {
@@ -141,6 +143,32 @@ void requireStructMatches(const Member& host, std::span<const Block* const> bloc
         }
     }
     matcher.requireAllMatched(host.structName, host);
+}
+
+void requireBufferMatches(const Member& host, std::span<const Block* const> blocks) {
+    StructMatcher matcher("block");
+    for (const Block* block : blocks) {
+        if (!block->problem.empty()) throw Error("no struct can match: {}", block->problem);
+        std::vector<Member> fixed = block->members;
+        if (const Member* open = block->openEnd(); open != nullptr && open->offset >= host.size)
+            fixed.erase(fixed.begin() + (open - block->members.data()));
+        matcher.match(host.structName, host, fixed);
+    }
+    matcher.requireAllMatched(host.structName, host);
+}
+
+void requireElementMatches(Member host, const Block& block) {
+    if (block.openEnd() == nullptr)
+        throw Error("{} does not end in an array of open length", printable(block.name));
+    Member shader = *block.openEnd();
+    shader.array[0].length = 1;
+    host.array.insert(host.array.begin(), {1, host.size});
+    host.name = shader.name;
+    host.offset = shader.offset;
+    const Member holder{.members = {host}};
+    StructMatcher matcher("block");
+    matcher.match(printable(block.name), holder, {shader});
+    matcher.requireAllMatched(printable(block.name), holder);
 }
 
 } // namespace vkmini

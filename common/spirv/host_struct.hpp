@@ -79,4 +79,11 @@ template <class T> Member describeMember(std::string name, std::size_t offset) {
 /// block its bytes. Members pair up by name; in a stripped module, by offset.
 void requireStructMatches(const Member& host, std::span<const Block* const> blocks);
 
+/// The same for the stages' views of one uniform or storage block. An array at its end whose length
+/// is open is left out, unless `host` has it.
+void requireBufferMatches(const Member& host, std::span<const Block* const> blocks);
+
+/// Throws unless an array of `host` matches the array at the end of the block.
+void requireElementMatches(Member host, const Block& block);
+
 } // namespace vkmini

@@ -35,7 +35,8 @@ std::string elementName(const Member& member) {
 
 std::string Member::typeName() const {
     std::string text = elementName(*this);
-    for (const Dimension& dimension : array) text += fmt::format("[{}]", dimension.length);
+    for (const Dimension& dimension : array)
+        text += dimension.length > 0 ? fmt::format("[{}]", dimension.length) : "[]";
     return text;
 }
 
@@ -47,11 +48,25 @@ std::vector<Dimension> Member::dimensions() const {
 }
 
 std::uint32_t Member::extent() const {
+    if (!array.empty() && array[0].length == 0) return 0;
     std::uint32_t end = kind == Kind::Struct ? 0 : scalar.bytes();
     for (const Member& inner : members) end = std::max(end, inner.offset + inner.extent());
     for (const Dimension& dimension : dimensions())
         end += (dimension.length - 1) * dimension.stride;
     return end;
+}
+
+void Block::measure() {
+    offset = members.empty() ? 0 : std::ranges::min_element(members, {}, &Member::offset)->offset;
+    size = 0;
+    for (const Member& member : members)
+        size = std::max(size, member.offset + member.size - offset);
+}
+
+const Member* Block::openEnd() const {
+    const auto last = std::ranges::max_element(members, {}, &Member::offset);
+    if (last == members.end() || last->array.empty()) return nullptr;
+    return last->array[0].length == 0 || !last->array[0].sizedBy.empty() ? &*last : nullptr;
 }
 
 std::string labelOf(const Member& member, std::size_t index) {

@@ -2,15 +2,22 @@
 
 #include "number.hpp"
 
+#include <optional>
+#include <set>
 #include <vector>
 
 namespace vkmini {
 
-struct Dimension {
-    std::uint32_t length = 0;
-    std::uint32_t stride = 0;
+using ConstantIds = std::set<std::uint32_t>;
 
-    bool operator==(const Dimension&) const = default;
+struct Dimension {
+    std::uint32_t length = 0; ///< 0 for a run-time array
+    std::uint32_t stride = 0;
+    ConstantIds sizedBy = {}; ///< the constants that the length follows from
+
+    bool operator==(const Dimension& other) const {
+        return length == other.length && stride == other.stride;
+    }
 };
 
 /// A member of a shader's block, or of a C++ struct that is to match one.
@@ -31,6 +38,7 @@ struct Member {
     bool rowMajor = false;
     std::string structName = {}; ///< of a struct, or of what a reference points to
     std::vector<Member> members = {};
+    std::optional<std::size_t> pointee = {}; ///< of a reference, in Reflection::referencedBlocks
 
     /// As GLSL spells it, such as "vec3[4]".
     std::string typeName() const;
@@ -40,13 +48,20 @@ struct Member {
     std::uint32_t extent() const;
 };
 
-/// A push constant block.
+/// A push constant, uniform or storage block.
 struct Block {
     std::string name;
     std::uint32_t offset = 0; ///< of the lowest member
     std::uint32_t size = 0;   ///< from there to the highest member's end, not rounded
     std::vector<Member> members;
-    std::string problem; ///< set if even the constants' defaults make its members overlap
+    /// Set if even the constants' defaults make its members overlap, or if it has no members
+    /// because it is past a limit.
+    std::string problem;
+
+    /// Sets `offset` and `size` from the members.
+    void measure();
+    /// Its last member, if that is an array whose length is chosen at run time or by a constant.
+    const Member* openEnd() const;
 
     /// Rounded outwards to multiples of 4, as a VkPushConstantRange must be.
     std::uint32_t rangeOffset() const { return offset / 4 * 4; }

@@ -19,13 +19,9 @@ public:
         case spv::OpCapability: readCapability(op[0]); break;
         case spv::OpExtension: readExtension(op.text(0)); break;
         case spv::OpEntryPoint: stages_.insert(stageOfExecutionModel(op[0])); break;
-        case spv::OpExecutionMode: readFloatControl(op); break;
-        case spv::OpDecorate:
-            if (op[1] == spv::DecorationNonWritable) ids_[op[0]].readOnly = true;
-            if (op[1] == spv::DecorationBufferBlock) ids_[op[0]].isStorage = true;
-            break;
-        case spv::OpMemberDecorate:
-            if (op[2] == spv::DecorationNonWritable) ++ids_[op[0]].readOnlyMembers;
+        case spv::OpExecutionMode:
+            if (op[1] == spv::ExecutionModeSubgroupUniformControlFlowKHR) usesSubgroups_ = true;
+            readFloatControl(op);
             break;
         case spv::OpConstant: ids_[op[1]].value = op[2]; break;
         case spv::OpReadClockKHR:
@@ -33,9 +29,13 @@ public:
                                                        : "shaderSubgroupClock");
             break;
         case spv::OpGroupNonUniformRotateKHR:
+            usesSubgroups_ = true;
             if (op.operands.size() > 5) need("shaderSubgroupRotateClustered");
             break;
         default:
+            if (op.opcode >= spv::OpGroupNonUniformElect &&
+                op.opcode <= spv::OpGroupNonUniformQuadSwap)
+                usesSubgroups_ = true;
             readType(op);
             readPointer(op);
             readAtomic(op);
@@ -61,9 +61,6 @@ private:
         std::uint32_t bits = 0;
         std::uint32_t storageClass = 0;
         std::uint32_t value = 0;
-        std::size_t readOnlyMembers = 0;
-        bool isStorage = false; ///< a storage image or texel buffer, or an old-style storage block
-        bool readOnly = false;
     };
 
     void need(std::string name) { needs_.insert({std::move(name)}); }
@@ -80,8 +77,6 @@ private:
             return;
         }
         needAnyOf(known->anyOf);
-        usesSubgroups_ = usesSubgroups_ || (number > spv::CapabilityGroupNonUniform &&
-                                            number <= spv::CapabilityGroupNonUniformQuad);
         usesQuads_ = usesQuads_ || number == spv::CapabilityGroupNonUniformQuad;
     }
 
@@ -110,14 +105,6 @@ private:
         switch (op.opcode) {
         case spv::OpTypeInt: ids_[op[0]] = {"Int", op[1]}; break;
         case spv::OpTypeFloat: ids_[op[0]] = {"Float", op[1]}; break;
-        case spv::OpTypeImage:
-            ids_[op[0]].isStorage = op[6] == 2 && op[2] != spv::DimSubpassData;
-            break;
-        case spv::OpTypeStruct:
-            ids_[op[0]].readOnly = ids_[op[0]].readOnlyMembers + 1 >= op.operands.size();
-            break;
-        case spv::OpTypeArray:
-        case spv::OpTypeRuntimeArray: ids_[op[0]] = ids_[op[1]]; break;
         case spv::OpTypePointer:
             ids_[op[0]] = ids_[op[2]];
             ids_[op[0]].storageClass = op[1];
@@ -129,11 +116,6 @@ private:
     void readPointer(const Instruction& op) {
         switch (op.opcode) {
         case spv::OpVariable:
-            if (const Facts& type = ids_[op[0]]; !type.readOnly && !ids_[op[1]].readOnly) {
-                writesStorage_ = writesStorage_ || op[2] == spv::StorageClassStorageBuffer ||
-                                 (type.isStorage && op[2] != spv::StorageClassFunction);
-            }
-            [[fallthrough]];
         case spv::OpAccessChain:
         case spv::OpInBoundsAccessChain:
         case spv::OpPtrAccessChain:
@@ -167,8 +149,6 @@ private:
 
     void addNeedsOfStage(Stage stage) {
         if (stage == Stage::Compute || stage == Stage::Unknown) return;
-        if (writesStorage_ && stage == Stage::Fragment) need("fragmentStoresAndAtomics");
-        if (writesStorage_ && stage < Stage::Fragment) need("vertexPipelineStoresAndAtomics");
         if (usesSubgroups_) need(subgroupsIn(stage));
         if (usesQuads_ && stage != Stage::Fragment) need("subgroupQuadOperationsInAllStages");
     }
@@ -176,7 +156,6 @@ private:
     reader::IdMap<Facts> ids_;
     std::set<std::vector<std::string>> needs_;
     std::set<Stage> stages_;
-    bool writesStorage_ = false;
     bool usesSubgroups_ = false;
     bool usesQuads_ = false;
 };

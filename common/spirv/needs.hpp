@@ -34,8 +34,8 @@ struct Needs {
 /// The name of the property that allows subgroup operations in this stage.
 std::string subgroupsIn(Stage stage);
 
-/// What a module needs beyond Vulkan 1.3, sorted. What Vulkan does not know keeps its SPIR-V name,
-/// which no device has.
+/// What a module's instructions need beyond Vulkan 1.3, sorted. What Vulkan does not know keeps its
+/// SPIR-V name, which no device has.
 std::vector<Need> needsOf(std::span<const std::uint32_t> spirv);
 
 /// Whether it calls debugPrintfEXT, which only the validation layer carries out.

@@ -1,7 +1,8 @@
 #include "reflection.hpp"
 
 #include "../base/text.hpp"
-#include "type_table.hpp"
+#include "call_graph.hpp"
+#include "variables.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,18 +11,10 @@ namespace vkmini {
 namespace reader {
 namespace {
 
-struct Function {
-    std::vector<std::uint32_t> callers;
-    const Type* pushBlock = nullptr; ///< used by it, or by a function that it calls
-    std::optional<Instruction> localSize;
-    bool complete = false;
-};
-
-struct Global {
-    std::uint32_t storage = 0;
-    const Type* type = nullptr;
-    std::optional<std::size_t> variable = {};
-};
+bool isDescriptor(std::uint32_t storage) {
+    return storage == spv::StorageClassUniformConstant || storage == spv::StorageClassUniform ||
+           storage == spv::StorageClassStorageBuffer;
+}
 
 class ModuleReader {
 public:
@@ -35,7 +28,7 @@ public:
         case spv::OpExecutionMode:
         case spv::OpExecutionModeId:
             if (op[1] == spv::ExecutionModeLocalSize || op[1] == spv::ExecutionModeLocalSizeId) {
-                functions_[op[0]].localSize = op;
+                localSizes_[op[0]] = op;
             }
             break;
         case spv::OpConstantTrue:
@@ -49,7 +42,7 @@ public:
         case spv::OpSpecConstantFalse:
         case spv::OpSpecConstant: readConstant(op, annotations_.of(op[1]).specId); break;
         case spv::OpVariable: readVariable(op); break;
-        default: readCode(op);
+        default: calls_.read(op, [&](std::uint32_t id) { return globals_.contains(id); });
         }
     }
 
@@ -57,10 +50,9 @@ public:
         result_.layoutProblem = types_.problem();
         if (specialized && !types_.problem().empty()) throw Error("{}", types_.problem());
         if (entryPoints_.empty()) throw Error("damaged SPIR-V: the module has no entry point");
-        if (function_ != 0) throw Error("damaged SPIR-V: the module is cut short");
-        for (const std::uint32_t id : called_) requireComplete(id);
-        passPushBlocksToCallers();
+        calls_.requireWhole();
         for (const Instruction& op : entryPoints_) result_.entryPoints.push_back(entryPointOf(op));
+        result_.referencedBlocks = variables_.referencedBlocks();
         for (auto& [id, constant] : specConstants_)
             result_.constants.push_back(std::move(constant));
         return std::move(result_);
@@ -77,104 +69,39 @@ private:
         // glslang gives one id to several constants, of which at most one has a name.
         const SpecConstant constant{*specId, notes.name, type.scalar, literalBits(op, type.scalar)};
         SpecConstant& kept = specConstants_.try_emplace(*specId, constant).first->second;
+        const SpecConstant earlier = kept;
         if (kept.name.empty() && !constant.name.empty()) kept = constant;
+        for (const auto bits : {earlier.otherDefaultBits.value_or(earlier.defaultBits),
+                                earlier.defaultBits, constant.defaultBits}) {
+            if (bits != kept.defaultBits) kept.otherDefaultBits = bits;
+        }
     }
 
     void readVariable(const Instruction& op) {
         const Type& pointer = types_.typeOf(op[0]);
         if (!pointer.is(spv::OpTypePointer))
             throw Error("damaged SPIR-V: variable {} has no pointer type", op[1]);
-        Global global{op[2], &types_.typeOf(pointer.op[2])};
+        const Global global{op[1], op[2], &types_.typeOf(pointer.op[2])};
         if (global.storage == spv::StorageClassFunction ||
             global.storage == spv::StorageClassPrivate) {
             largestLocalBytes_ = std::max(largestLocalBytes_, global.type->packedBytes);
-            return;
-        }
-        if (global.storage == spv::StorageClassPushConstant && firstPushBlock_ == nullptr)
-            firstPushBlock_ = global.type;
-        if (global.storage == spv::StorageClassWorkgroup)
-            allSharedBytes_ = global.type->sharedEndAfter(allSharedBytes_);
-
-        const Notes& notes = annotations_.of(op[1]);
-        const std::optional<Variable::Kind> kind = variableKind(global.storage);
-        if (kind && !notes.builtIn && !annotations_.ofMember(global.type->id, 0).builtIn) {
-            global.variable = result_.variables.size();
-            result_.variables.push_back(
-                {*kind, notes.name, "", notes.location, notes.component, notes.set, notes.binding});
-            types_.describe(*global.type, result_.variables.back());
-        }
-        globals_.define(op[1], global);
-    }
-
-    static std::optional<Variable::Kind> variableKind(std::uint32_t storage) {
-        switch (storage) {
-        case spv::StorageClassInput: return Variable::Kind::Input;
-        case spv::StorageClassOutput: return Variable::Kind::Output;
-        case spv::StorageClassUniformConstant:
-        case spv::StorageClassUniform:
-        case spv::StorageClassStorageBuffer: return Variable::Kind::OtherDescriptor;
-        default: return std::nullopt;
+        } else if (!globals_.emplace(global.id, global).second) {
+            throw Error("damaged SPIR-V: id {} is defined twice", global.id);
         }
     }
 
-    /// Before SPIR-V 1.4 an entry point does not list its push block, so the code has to tell.
-    void readCode(const Instruction& op) {
-        switch (op.opcode) {
-        case spv::OpFunction: function_ = op[1]; break;
-        case spv::OpFunctionEnd: functions_[std::exchange(function_, 0)].complete = true; break;
-        case spv::OpFunctionCall:
-            called_.push_back(op[2]);
-            functions_[op[2]].callers.push_back(function_);
-            for (const std::uint32_t argument : op.from(3)) noteUse(argument);
-            break;
-        case spv::OpCopyMemory: noteUse(op[1]); break;
-        case spv::OpLoad:
-        case spv::OpAccessChain:
-        case spv::OpInBoundsAccessChain:
-        case spv::OpPtrAccessChain:
-        case spv::OpCopyObject: noteUse(op[2]); break;
-        default: break;
-        }
-    }
-
-    void noteUse(std::uint32_t id) {
-        const Global* global = globals_.find(id);
-        if (global == nullptr || global->storage != spv::StorageClassPushConstant) return;
-        if (std::exchange(functions_[function_].pushBlock, global->type) == nullptr)
-            pushUsers_.push_back(function_);
-    }
-
-    /// From callee to caller, so that each function is visited once, however many entry points.
-    void passPushBlocksToCallers() {
-        while (!pushUsers_.empty()) {
-            const Function& callee = functions_[pushUsers_.back()];
-            pushUsers_.pop_back();
-            for (const std::uint32_t caller : callee.callers) {
-                if (functions_[caller].pushBlock != nullptr) continue;
-                functions_[caller].pushBlock = callee.pushBlock;
-                pushUsers_.push_back(caller);
-            }
-        }
-    }
-
-    void requireComplete(std::uint32_t function) {
-        if (!functions_[function].complete)
-            throw Error("damaged SPIR-V: function {} is missing; is the module cut short?",
-                        function);
-    }
-
-    std::optional<Workgroup> workgroupOf(const Function& function) const {
-        if (!workgroupSizeBuiltIn_ && !function.localSize) return std::nullopt;
+    std::optional<Workgroup> workgroupOf(std::uint32_t function) const {
+        const Instruction* mode = localSizes_.find(function);
+        if (!workgroupSizeBuiltIn_ && mode == nullptr) return std::nullopt;
         Workgroup workgroup;
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const Value* value = nullptr;
             if (workgroupSizeBuiltIn_) { // it overrides the execution mode
                 const Value* vector = constants_.valueOf(*workgroupSizeBuiltIn_);
                 value = vector != nullptr ? vector->part(axis) : nullptr;
-            } else if (const auto& mode = function.localSize;
-                       mode && (*mode)[1] == spv::ExecutionModeLocalSizeId) {
+            } else if ((*mode)[1] == spv::ExecutionModeLocalSizeId) {
                 value = constants_.valueOf((*mode)[2 + axis]);
-            } else if (mode) {
+            } else {
                 workgroup.size[axis] = (*mode)[2 + axis];
                 continue;
             }
@@ -182,52 +109,72 @@ private:
                 throw Error("the workgroup size cannot be worked out; does it divide by zero?");
             workgroup.size[axis] = static_cast<std::uint32_t>(value->bits);
             workgroup.constantIds[axis] = value->specId;
+            workgroup.dependsOn[axis] = value->follows;
         }
         return workgroup;
     }
 
+    /// The variables that it uses or lists come first. A module's only entry point has all the
+    /// rest.
+    std::vector<const Global*> globalsOf(const Instruction& op, const std::string& name) {
+        std::set<std::uint32_t> ids = calls_.globalsReachedFrom(op[1]);
+        std::vector<const Global*> result;
+        for (const std::uint32_t id : ids) result.push_back(&globals_.at(id));
+        for (const std::uint32_t id : op.from(3 + name.size() / 4)) {
+            if (globals_.contains(id) && ids.insert(id).second) result.push_back(&globals_.at(id));
+        }
+        if (entryPoints_.size() > 1) return result;
+        for (const auto& [id, global] : globals_) {
+            if (!ids.contains(id) && global.storage != spv::StorageClassInput &&
+                global.storage != spv::StorageClassOutput)
+                result.push_back(&global);
+        }
+        return result;
+    }
+
     EntryPoint entryPointOf(const Instruction& op) {
-        requireComplete(op[1]);
-        const Function& function = functions_[op[1]];
-        const bool alone = entryPoints_.size() == 1;
         EntryPoint entry;
         entry.name = op.text(2);
         entry.largestLocalBytes = largestLocalBytes_;
         entry.stage = stageOfExecutionModel(op[0]);
-        if (entry.stage == Stage::Compute || entry.stage == Stage::Task ||
-            entry.stage == Stage::Mesh) {
-            entry.workgroup = workgroupOf(function);
-        }
-        const Type* pushBlock = function.pushBlock;
-        for (const std::uint32_t id : op.from(3 + entry.name.size() / 4)) {
-            const Global* global = globals_.find(id);
-            if (global == nullptr) continue;
-            if (global->storage == spv::StorageClassPushConstant && pushBlock == nullptr)
-                pushBlock = global->type;
+        for (const Global* global : globalsOf(op, entry.name)) {
+            if (global->storage == spv::StorageClassPushConstant && !entry.pushBlock)
+                entry.pushBlock = variables_.pushBlockOf(*global->type);
             if (global->storage == spv::StorageClassWorkgroup)
                 entry.sharedBytes = global->type->sharedEndAfter(entry.sharedBytes);
-            if (global->variable) entry.variables.push_back(*global->variable);
+            if (global->storage == spv::StorageClassInput)
+                variables_.addVaryings(entry.inputs, *global, entry.stage);
+            if (global->storage == spv::StorageClassOutput)
+                variables_.addVaryings(entry.outputs, *global, entry.stage);
+            if (isDescriptor(global->storage))
+                entry.descriptors.push_back(variables_.descriptorOf(*global));
         }
-        if (alone) entry.sharedBytes = allSharedBytes_;
-        if (alone && pushBlock == nullptr) pushBlock = firstPushBlock_;
-        if (pushBlock != nullptr) entry.pushBlock = types_.blockOf(*pushBlock);
+        if (entry.stage == Stage::Compute || entry.stage == Stage::Task ||
+            entry.stage == Stage::Mesh) {
+            entry.workgroup = workgroupOf(op[1]);
+        }
+        std::ranges::stable_sort(entry.descriptors, {}, [](const Descriptor& descriptor) {
+            return std::pair(descriptor.set, descriptor.binding);
+        });
+        for (std::vector<Varying>* list : {&entry.inputs, &entry.outputs}) {
+            std::ranges::stable_sort(*list, {}, [](const Varying& varying) {
+                return std::tuple(varying.location, varying.index, varying.component);
+            });
+        }
         return entry;
     }
 
     Annotations annotations_;
     Evaluator constants_;
     TypeTable types_{annotations_, constants_};
-    IdMap<Global> globals_;
-    IdMap<Function> functions_;
+    VariableReader variables_{annotations_, types_};
+    CallGraph calls_;
+    std::map<std::uint32_t, Global> globals_;
+    IdMap<Instruction> localSizes_; // by function
     std::vector<Instruction> entryPoints_;
     std::map<std::uint32_t, SpecConstant> specConstants_;
-    std::vector<std::uint32_t> called_;
-    std::vector<std::uint32_t> pushUsers_;
     std::optional<std::uint32_t> workgroupSizeBuiltIn_;
-    const Type* firstPushBlock_ = nullptr;
-    std::uint64_t allSharedBytes_ = 0;
     std::uint64_t largestLocalBytes_ = 0;
-    std::uint32_t function_ = 0;
     Reflection result_;
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../base/files.hpp"
-#include "member.hpp"
+#include "descriptor.hpp"
 #include "stage.hpp"
 
 #include <array>
@@ -11,10 +11,14 @@
 namespace vkmini {
 
 inline constexpr std::size_t kMaxSpirvBytes = 64 * kMiB;
-inline constexpr std::size_t kMaxBlockBytes = 16 * kMiB;
+inline constexpr std::size_t kMaxBlockBytes = 16 * kMiB; ///< of a push block
+inline constexpr std::size_t kMaxBufferBlockBytes = 2048 * kMiB;
 inline constexpr std::size_t kMaxTypeNesting = 64;
-/// In all push blocks of a module, counting a struct's members each time that it is used.
+/// In all push blocks of a module, and again in all its buffers, counting a struct's members each
+/// time that it is used.
 inline constexpr std::size_t kMaxMembers = 65536;
+/// Descriptors, inputs and outputs, over all entry points.
+inline constexpr std::size_t kMaxVariables = 262144;
 inline constexpr std::size_t kMaxNameBytes = 1024; ///< a longer name is cut
 
 /// Every Vulkan device can push this much.
@@ -25,24 +29,14 @@ struct SpecConstant {
     std::string name; ///< may be empty
     Scalar type;
     std::uint64_t defaultBits = 0;
+    /// Set if another constant has this id and another default, as local_size_x_id can cause.
+    std::optional<std::uint64_t> otherDefaultBits = {};
 };
 
 struct Workgroup {
     std::array<std::uint32_t, 3> size = {};
-    std::array<std::optional<std::uint32_t>, 3> constantIds = {};
-};
-
-/// An input, an output or a descriptor. Built-ins are left out.
-struct Variable {
-    enum class Kind { Input, Output, Texture, StorageImage, OtherDescriptor };
-    Kind kind = Kind::Input; ///< Texture and StorageImage are the plain 2D float ones
-    std::string name;
-    std::string typeName;
-    std::uint32_t location = 0;
-    std::uint32_t component = 0;
-    std::uint32_t set = 0;
-    std::uint32_t binding = 0;
-    std::uint32_t imageFormat = 0; ///< a SPIR-V Image Format
+    std::array<std::optional<std::uint32_t>, 3> constantIds = {}; ///< where an axis is a constant
+    std::array<ConstantIds, 3> dependsOn = {};                    ///< also where it is computed
 };
 
 struct EntryPoint {
@@ -50,8 +44,9 @@ struct EntryPoint {
     Stage stage = Stage::Unknown;
     std::optional<Workgroup> workgroup;
     std::optional<Block> pushBlock;
-    /// In Reflection::variables: its inputs and outputs, and from SPIR-V 1.4 its descriptors.
-    std::vector<std::size_t> variables;
+    std::vector<Descriptor> descriptors; ///< by set and binding; several may share one
+    std::vector<Varying> inputs;         ///< by location
+    std::vector<Varying> outputs;
     std::uint64_t sharedBytes = 0;       ///< its shared variables, padded as a driver may: std430
     std::uint64_t largestLocalBytes = 0; ///< the module's largest private variable, unpadded
 };
@@ -59,7 +54,7 @@ struct EntryPoint {
 struct Reflection {
     std::vector<SpecConstant> constants; ///< one for each id, sorted
     std::vector<EntryPoint> entryPoints;
-    std::vector<Variable> variables;
+    std::vector<Block> referencedBlocks; ///< what buffer references point to
     /// Set if the defaults empty an array or make members overlap, anywhere. glslang can cause the
     /// second: it leaves room for one element when a length is an expression such as 2 * N.
     std::string layoutProblem;

@@ -36,6 +36,19 @@ constexpr auto kStageSpellings = std::to_array<StageSpelling>({
     {Stage::Callable, "rcall", "callable", spv::ExecutionModelCallableKHR},
 });
 
+constexpr auto kShortEndings = std::to_array<std::pair<std::string_view, Stage>>({
+    {"vs", Stage::Vertex},
+    {"vsh", Stage::Vertex},
+    {"tcs", Stage::TessellationControl},
+    {"tes", Stage::TessellationEvaluation},
+    {"gs", Stage::Geometry},
+    {"gsh", Stage::Geometry},
+    {"fs", Stage::Fragment},
+    {"fsh", Stage::Fragment},
+    {"cs", Stage::Compute},
+    {"csh", Stage::Compute},
+});
+
 } // namespace
 
 std::string_view stageName(Stage stage) {
@@ -56,7 +69,11 @@ std::optional<Stage> stageOfFile(std::string_view name) {
     Path path = lowercase(std::string(name));
     if (path.extension() == ".glsl") path = path.stem();
     if (!path.has_extension()) return std::nullopt;
-    return stageNamed(path.extension().string().substr(1));
+    const std::string ending = path.extension().string().substr(1);
+    for (const auto& [shorter, stage] : kShortEndings) {
+        if (ending == shorter) return stage;
+    }
+    return stageNamed(ending);
 }
 
 Stage stageOfExecutionModel(std::uint32_t model) {

@@ -35,7 +35,7 @@ std::string_view stageName(Stage stage);
 /// From a stage's name or its file ending, such as "frag".
 std::optional<Stage> stageNamed(std::string_view name);
 
-/// From a name such as blur.comp or blur.comp.glsl.
+/// From a name such as blur.comp, blur.cs or blur.comp.glsl.
 std::optional<Stage> stageOfFile(std::string_view name);
 
 Stage stageOfExecutionModel(std::uint32_t model);

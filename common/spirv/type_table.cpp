@@ -17,11 +17,6 @@ std::string nameOrIndex(const Notes& notes, std::size_t index) {
     return labelOf({.name = notes.name}, index);
 }
 
-bool isBufferReference(const Type& type) {
-    return (type.is(spv::OpTypePointer) || type.is(spv::OpTypeForwardPointer)) &&
-           type.op[1] == spv::StorageClassPhysicalStorageBuffer;
-}
-
 void readScalar(Type& type) {
     using enum Scalar::Kind;
     const Instruction& op = type.op;
@@ -53,7 +48,8 @@ const Type& TypeTable::typeOf(std::uint32_t id) const {
 
 void TypeTable::read(const Instruction& op) {
     const bool known = (op.opcode >= spv::OpTypeBool && op.opcode <= spv::OpTypePointer) ||
-                       op.opcode == spv::OpTypeForwardPointer;
+                       op.opcode == spv::OpTypeForwardPointer ||
+                       op.opcode == spv::OpTypeAccelerationStructureKHR;
     if (!known) return;
     Type type{op[0], op};
     if (type.is(spv::OpTypeBool) || type.is(spv::OpTypeInt) || type.is(spv::OpTypeFloat)) {
@@ -62,7 +58,7 @@ void TypeTable::read(const Instruction& op) {
         const Type& part = typeOf(op[1]);
         const bool isVector = type.is(spv::OpTypeVector);
         if ((isVector ? part.rows != 1 : !part.is(spv::OpTypeVector)) || op[2] < 2 || op[2] > 4) {
-            return; // not one of Vulkan's; it matters only if a push block has it
+            return; // not one of Vulkan's; it matters only if a block has it
         }
         type.scalar = part.scalar;
         type.rows = isVector ? op[2] : part.rows;
@@ -71,7 +67,7 @@ void TypeTable::read(const Instruction& op) {
         readArray(type);
     } else if (type.is(spv::OpTypeStruct)) {
         readStruct(type);
-    } else if (isBufferReference(type)) {
+    } else if (type.isBufferReference()) {
         type.scalar = {Scalar::Kind::Uint, 64};
         type.packedBytes = type.std430Bytes = type.std430Alignment = 8;
     }
@@ -114,6 +110,7 @@ void TypeTable::readArray(Type& type) {
             noteProblem(type, "an array's length would divide by zero");
         return;
     }
+    type.sizedBy = length->follows;
     const bool negative =
         length->type.kind == Scalar::Kind::Int && signExtend(length->bits, length->type.bits) < 0;
     if (negative || length->bits == 0 || length->bits > UINT32_MAX) {
@@ -127,7 +124,7 @@ void TypeTable::readArray(Type& type) {
     type.std430Alignment = element.std430Alignment;
     type.std430Bytes =
         capped(length->bits * capped(roundUp(element.std430Bytes, element.std430Alignment)));
-    type.specializable = type.specializable || length->specializable;
+    type.specializable = type.specializable || !type.sizedBy.empty();
 }
 
 void TypeTable::readStruct(Type& type) {
@@ -178,107 +175,6 @@ std::uint64_t TypeTable::extentOf(const Type& type, const Notes& member) const {
     if (type.columns == 1) return type.packedBytes;
     const std::uint64_t vectors = member.rowMajor ? type.rows : type.columns;
     return capped((vectors - 1) * member.matrixStride.value_or(0) + type.packedBytes / vectors);
-}
-
-Member TypeTable::memberOf(const Type& type, const Notes& notes) {
-    const auto require = [&](std::optional<std::uint32_t> value, std::uint64_t atLeast,
-                             const char* what) {
-        if (value && *value >= atLeast) return *value;
-        throw Error("damaged SPIR-V: the push member '{}' has no usable {}", printable(notes.name),
-                    what);
-    };
-    if (++membersMade_ > kMaxMembers)
-        throw Error("the push blocks are past the limit of {} members", kMaxMembers);
-    Member member{.name = notes.name, .offset = require(notes.offset, 0, "Offset")};
-
-    const Type* leaf = &type;
-    for (; leaf->element != nullptr; leaf = leaf->element) {
-        member.array.push_back(
-            {require(leaf->length, 1, "array length"),
-             require(annotations_.of(leaf->id).arrayStride,
-                     leaf->element->specializable ? 1 : extentOf(*leaf->element, notes),
-                     "ArrayStride")});
-    }
-    member.scalar = leaf->scalar;
-    std::uint64_t size = leaf->packedBytes;
-    if (leaf->is(spv::OpTypeStruct)) {
-        member.kind = Member::Kind::Struct;
-        member.structName = annotations_.of(leaf->id).name;
-        member.members = membersOf(*leaf);
-        size = 0;
-        for (const Member& inner : member.members)
-            size = std::max<std::uint64_t>(size, inner.offset + inner.size);
-    } else if (isBufferReference(*leaf)) {
-        member.kind = Member::Kind::Reference;
-        if (leaf->is(spv::OpTypePointer)) member.structName = annotations_.of(leaf->op[2]).name;
-    } else {
-        member.rows = require(leaf->rows, 1, "type");
-        member.columns = leaf->columns;
-    }
-    if (member.columns > 1) {
-        member.rowMajor = notes.rowMajor;
-        const std::uint64_t vectors = member.rowMajor ? member.rows : member.columns;
-        member.matrixStride =
-            require(notes.matrixStride, leaf->packedBytes / vectors, "MatrixStride");
-        size = vectors * member.matrixStride;
-    }
-    if (!member.array.empty())
-        size = std::uint64_t{member.array[0].length} * member.array[0].stride;
-    if (size > kMaxBlockBytes || member.offset + size > kMaxBlockBytes) {
-        throw Error("a push block is past the limit of {} MiB", kMaxBlockBytes / kMiB);
-    }
-    member.size = static_cast<std::uint32_t>(size);
-    return member;
-}
-
-std::vector<Member> TypeTable::membersOf(const Type& type) {
-    std::vector<Member> members;
-    members.reserve(type.members.size());
-    for (const Type* member : type.members) {
-        members.push_back(memberOf(*member, annotations_.ofMember(type.id, members.size())));
-    }
-    std::uint64_t end = 0;
-    for (const std::size_t i : inOffsetOrder(members)) {
-        if (members[i].offset < end && type.problem == nullptr)
-            throw Error("damaged SPIR-V: the push member '{}' overlaps another",
-                        labelOf(members[i], i));
-        end = members[i].offset + extentOf(*type.members[i], annotations_.ofMember(type.id, i));
-    }
-    return members;
-}
-
-Block TypeTable::blockOf(const Type& type) {
-    if (!type.is(spv::OpTypeStruct)) throw Error("damaged SPIR-V: a push block is not a struct");
-    Block block{annotations_.of(type.id).name, 0, 0, membersOf(type),
-                type.problem != nullptr ? *type.problem : ""};
-    if (block.members.empty()) return block;
-    block.offset = std::ranges::min_element(block.members, {}, &Member::offset)->offset;
-    for (const Member& member : block.members)
-        block.size = std::max(block.size, member.offset + member.size - block.offset);
-    return block;
-}
-
-void TypeTable::describe(const Type& type, Variable& variable) const {
-    const bool sampled = type.is(spv::OpTypeSampledImage);
-    const Type& image = sampled ? typeOf(type.op[1]) : type;
-    if (type.rows > 0) {
-        variable.typeName =
-            Member{.scalar = type.scalar, .rows = type.rows, .columns = type.columns}.typeName();
-    } else if (type.is(spv::OpTypeStruct)) {
-        variable.typeName = "block";
-        if (variable.name.empty()) variable.name = annotations_.of(type.id).name;
-    } else if (image.is(spv::OpTypeImage)) {
-        // Its operands: sampled type, dimension, depth, arrayed, multisampled, use, format.
-        const Instruction& op = image.op;
-        const bool plain = typeOf(op[1]).scalar.kind == Scalar::Kind::Float &&
-                           op[2] == spv::Dim2D && op[3] != 1 && op[4] == 0 && op[5] == 0 &&
-                           (sampled || op[6] == 2);
-        variable.typeName = !plain ? "image of another kind" : sampled ? "sampler2D" : "image2D";
-        variable.imageFormat = op[7];
-        if (plain) variable.kind = sampled ? Variable::Kind::Texture : Variable::Kind::StorageImage;
-    } else {
-        variable.typeName = type.element != nullptr ? "array" : "opaque type";
-    }
 }
 
 } // namespace vkmini::reader

@@ -13,6 +13,7 @@ struct Type {
     std::uint32_t columns = 1;
     const Type* element = nullptr;            ///< of an array
     std::optional<std::uint32_t> length = {}; ///< of an array, if it is known
+    ConstantIds sizedBy = {};                 ///< the constants that its length follows from
     std::vector<const Type*> members = {};
     bool isBlock = false;
     std::size_t depth = 0;
@@ -31,6 +32,10 @@ struct Type {
         return structExtent > 0 && isBlock ? std::max(offset, structExtent)
                                            : std430EndAfter(offset);
     }
+    bool isBufferReference() const {
+        return (is(spv::OpTypePointer) || is(spv::OpTypeForwardPointer)) &&
+               op[1] == spv::StorageClassPhysicalStorageBuffer;
+    }
     bool is(spv::Op opcode) const { return op.opcode == static_cast<std::uint32_t>(opcode); }
 };
 
@@ -48,9 +53,8 @@ public:
     /// The first way in which the constants break an array or a struct; empty if none.
     std::string problem() const { return problems_.empty() ? "" : problems_.front(); }
 
-    Block blockOf(const Type& type);
-    /// Fills in kind and type name, as far as they follow from the type.
-    void describe(const Type& type, Variable& variable) const;
+    /// Where its last scalar ends, as a member with these decorations.
+    std::uint64_t extentOf(const Type& type, const Notes& member) const;
 
 private:
     void noteProblem(Type& type, std::string problem) {
@@ -58,16 +62,12 @@ private:
     }
     void readArray(Type& type);
     void readStruct(Type& type);
-    std::uint64_t extentOf(const Type& type, const Notes& member) const;
-    std::vector<Member> membersOf(const Type& type);
-    Member memberOf(const Type& type, const Notes& notes);
 
     const Annotations& annotations_;
     const Evaluator& constants_;
     IdMap<Type> types_;
     Type unknown_;
     std::deque<std::string> problems_;
-    std::size_t membersMade_ = 0;
 };
 
 } // namespace vkmini::reader

@@ -10,3 +10,14 @@ vkmini_shader_header(rings rings.hpp SHADERS rings.frag)
 
 vkmini_shader_test(square-rings SHADER rings.frag EXPECTED expected/square.png
     SPEC RINGS=3 SQUARE=true PUSH tint=0.1,0.3,0.6)
+
+add_executable(cube cube.cpp)
+target_link_libraries(cube PRIVATE vkmini::vkmini)
+vkmini_shader_header(cube cube.hpp SHADERS cube.vert cube.frag PROGRAM cube EMBED)
+
+add_executable(product product.cpp)
+target_link_libraries(product PRIVATE vkmini::vkmini)
+vkmini_shader_header(product product.hpp SHADERS product.comp EMBED)
+
+vkmini_shader_test(small-product SHADER product.comp PUSH side=4 INVOCATIONS 4,4
+    UNIFORMS left=1,2,3,4 BUFFER_SIZES result=64 EXPECTED_BUFFERS result=expected/product.bin)

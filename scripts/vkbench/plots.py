@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from pathlib import Path
 
@@ -33,7 +34,10 @@ def _bars(axes: Axes, section: Section) -> None:
 
 def _heat_map(axes: Axes, section: Section) -> None:
     flat = section.series["x, y, rows, ms"]
-    ms = {(flat[i], flat[i + 1], flat[i + 2]): flat[i + 3] for i in range(0, len(flat), 4)}
+    ms: dict[tuple[float, float, float], float] = {}  # of each shape, with the best ideas for it
+    for i in range(0, len(flat), 4):
+        shape = (flat[i], flat[i + 1], flat[i + 2])
+        ms[shape] = min(flat[i + 3], ms.get(shape, math.inf))
     groups = sorted({(x, y) for x, y, _ in ms})
     rows = sorted({count for _, _, count in ms})
     grid = [[ms[x, y, count] for x, y in groups] for count in rows]
@@ -59,10 +63,27 @@ def _frame_times(axes: Axes, section: Section) -> None:
     axes.legend()
 
 
+def _search(axes: Axes, section: Section) -> None:
+    times = sorted(section.series["ms"])
+    axes.plot(range(1, len(times) + 1), times, ".", color="#3b6fb6")
+    for rank in (0, len(times) // 2, len(times) - 1):
+        align = "left" if rank == 0 else "right"
+        axes.annotate(
+            f"{times[rank]:.3g} ms",
+            (rank + 1, times[rank]),
+            (0, 6),
+            textcoords="offset points",
+            ha=align,
+        )
+    axes.set(xlabel="variants of the matrix product, from the fastest", ylabel="GPU time (ms)")
+    axes.set_ylim(0, times[-1] * 1.1)
+    axes.grid(alpha=0.3)
+
+
 def plot(results: Results, name: str, path: Path) -> None:
     section = results.sections[name]
     rows = len(_times(section))
-    draw = {"workgroups": _heat_map, "stutter": _frame_times}.get(name, _bars)
+    draw = {"workgroups": _heat_map, "stutter": _frame_times, "tune": _search}.get(name, _bars)
     canvas = Canvas(figsize=(8, 1.4 + 0.28 * rows if draw is _bars else 4), layout="constrained")
     draw(canvas.subplots(), section)
     canvas.suptitle(f"{section.title}: {results.device}", fontsize=10)

@@ -67,11 +67,18 @@ class Runner:
             raise BenchError(f"{' '.join(argv)} failed:\n{output}")
         return Run(output, elapsed, usage.ru_maxrss * 1024 / 1e6)
 
+    def device_flags(self) -> list[str]:
+        return ["--device", self.device] if self.device else []
+
     def headless(self, program: str, picture: Path) -> list[object]:
         """The start of a command that runs a chapter, or another program of the build."""
         path = self.build / program
-        device = ["--device", self.device] if self.device else []
-        return [path / "app" if path.is_dir() else path, "--headless", picture, *device]
+        return [
+            path / "app" if path.is_dir() else path,
+            "--headless",
+            picture,
+            *self.device_flags(),
+        ]
 
     def report(self, program: str, *flags: object, picture: str = "any.ppm") -> dict[str, Any]:
         """Runs a program that has --report, and returns what it wrote."""

@@ -14,9 +14,11 @@ class Search(ChapterCase):
         self.assertEqual(self.pixels(flags, "--search all --report r.json"), few)
         report = json.loads((self.folder / "r.json").read_text())
         times = report["trials_x_y_rows_ms"][3::4]
-        self.assertGreater(len(times), 30)
+        self.assertGreater(len(times), 100)
         self.assertEqual((report["best_ms"], report["worst_ms"]), (min(times), max(times)))
-        self.assertLessEqual({"runtime_radius_ms", "copy_ms"}, set(report))
+        self.assertLessEqual(
+            {"runtime_radius_ms", "copy_ms", "plain_ms", "running_ms", "shared_ms"}, set(report)
+        )
         flat = report["trials_x_y_rows_ms"]
         self.assertEqual(flat[times.index(report["usual_ms"]) * 4 :][:3], [8, 8, 1])
 

@@ -20,7 +20,7 @@ TEST_F(LibraryTest, ConstantsCountInHashAndEquality) {
     for (const PipelineDescriptor& other :
          {PipelineDescriptor{program, {{"LEVEL", 0.5}, {"SHIFT", 2}}},
           {program, {{"LEVEL", 0.5}}},
-          {program, base.constants, {.blend = Blend::Add}},
+          {program, base.constants, {.blend = Blend::SourceOver}},
           {Program(vk, program.shaders()), base.constants}}) {
         EXPECT_FALSE(base == other);
         EXPECT_NE(hash(base), hash(other));
@@ -34,7 +34,7 @@ TEST_F(LibraryTest, VariantsDifferAndShareTheirConstants) {
     for (const RenderOptions& options : {RenderOptions{.format = vk::Format::eB8G8R8A8Unorm},
                                          {.depthStencilFormat = vk::Format::eD16Unorm},
                                          {.samples = vk::SampleCountFlagBits::e4},
-                                         {.blend = Blend::Add}}) {
+                                         {.blend = Blend::SourceOver}}) {
         const PipelineFuture future = library.variant(base, options);
         const Pipeline& variant = future.get();
         EXPECT_TRUE(handles.insert(*variant.handle).second);
@@ -42,14 +42,6 @@ TEST_F(LibraryTest, VariantsDifferAndShareTheirConstants) {
                   program.resolve(base.descriptor.constants));
     }
     EXPECT_EQ(&library.variant(base, {}).get(), &base);
-
-    const Image added = renderToImage(vk, {1, 1}, [&](const Frame& frame) {
-        frame.beginRendering({0.4F, 0, 0, 0});
-        library.variant(base, {.blend = Blend::Add}).get().bind(frame.cmd);
-        frame.cmd.draw(3, 1, 0, 0);
-        frame.cmd.endRendering();
-    });
-    EXPECT_LE(pixelDistance(added.at(0, 0), {153, 51, 51, 255}), 1);
 }
 
 TEST_F(LibraryTest, ManyThreadsBuildEachDescriptorOnce) {

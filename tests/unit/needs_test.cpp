@@ -10,7 +10,7 @@ std::vector<std::string> needsOfGlsl(const std::string& name, const std::string&
     }
     source += fmt::format("{}\nvoid main() {{ {} }}", declarations, body);
     std::vector<std::string> texts;
-    for (const Need& need : needsOf(compile({name, {name}, source}, {})))
+    for (const Need& need : Module(name, compile({name, {name}, source}, {})).needs)
         texts.push_back(need.text());
     return texts;
 }

@@ -100,12 +100,18 @@ TEST_F(PushTest, OverlappingRangesTakeThreeValidCalls) {
     const Program program(vk,
                           {shaderFile("per_stage_range.vert"), shaderFile("per_stage_range.frag")});
     EXPECT_EQ(program.ranges(), (Ranges{{eVertex, 0, 68}, {eFragment, 64, 32}}));
-    EXPECT_EQ(splitIntoPushes(program.ranges()),
+    const auto calls = [](const std::vector<PushRange>& ranges) {
+        Ranges result;
+        for (const auto& [stages, offset, size] : splitIntoPushes(ranges))
+            result.emplace_back(vk::ShaderStageFlags(stages), offset, size);
+        return result;
+    };
+    EXPECT_EQ(calls(pushRangesOf(program.entries())),
               (Ranges{{eVertex, 0, 64}, {eVertex | eFragment, 64, 4}, {eFragment, 68, 28}}));
     vk.submitAndWait([&](vk::CommandBuffer cmd) { program.push<BothStages>()(cmd, {}); });
 
-    const Ranges apart{{eVertex, 16, 8}, {eFragment, 32, 16}};
-    EXPECT_EQ(splitIntoPushes(apart), apart);
+    EXPECT_EQ(calls({{0x1, 16, 8}, {0x10, 32, 16}}),
+              (Ranges{{eVertex, 16, 8}, {eFragment, 32, 16}}));
     EXPECT_EQ(Program(vk, {shaderFile("mixed_widths_odd_end.comp")}).ranges(),
               (Ranges{{eCompute, 0, 36}}));
 }

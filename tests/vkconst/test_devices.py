@@ -5,7 +5,7 @@ import json
 from support import fault
 
 from .case import FAULTS
-from .test_render import RenderCase
+from .test_render import HEAD, RenderCase
 
 LAVAPIPE = "--device llvmpipe"
 GREEN = bytes([0, 255, 0])
@@ -76,6 +76,18 @@ class Loops(RenderCase):
                     self.assertEqual(self.picture().at(0, 0), GREEN)
                 else:
                     self.assertIn("lavapipe cuts them short", self.said)
+
+    def test_a_discard_or_return_inside_a_loop_costs_no_rounds(self):
+        for leave in ("discard", "return"):
+            shader = self.write(
+                "s.frag",
+                f"""{HEAD}layout(push_constant) uniform P {{ int count; }};
+                void main() {{
+                    for (int i = 0; i < count; ++i) if (uv.x < -float(i)) {leave};
+                    pixel = vec4(0, 1, 0, 1);
+                }}""",
+            )
+            self.assertEqual(self.render(shader, LAVAPIPE, "--push count=65000").at(0, 0), GREEN)
 
 
 class Timing(RenderCase):

@@ -12,6 +12,7 @@ int reflectCommand(const Arguments& arguments);
 int headerCommand(const Arguments& arguments);
 int renderCommand(const Arguments& arguments);
 int sweepCommand(const Arguments& arguments);
+int tuneCommand(const Arguments& arguments);
 int compareCommand(const Arguments& arguments);
 int cacheCommand(const Arguments& arguments);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "spirv/number.hpp"
+#include "input/combinations.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -17,9 +17,21 @@ inline Json numberJson(vkmini::Scalar type, std::uint64_t bits) {
     return Json::accept(text) ? Json::parse(text) : Json(text);
 }
 
+/// In the order of the flags.
+inline Json constantsJson(const Combinations& combinations, std::size_t index) {
+    Json json = Json::object();
+    for (const auto& [name, constant, bits] : combinations.settings(index))
+        json[name] = numberJson(constant->type, bits);
+    return json;
+}
+
 /// A module's names need not be UTF-8.
+inline std::string jsonText(const Json& json) {
+    return json.dump(2, ' ', true, Json::error_handler_t::replace);
+}
+
 inline void printJson(const Json& json) {
-    fmt::print("{}\n", json.dump(2, ' ', true, Json::error_handler_t::replace));
+    fmt::print("{}\n", jsonText(json));
 }
 
 } // namespace vkconst

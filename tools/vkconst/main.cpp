@@ -13,10 +13,12 @@ struct Command {
 };
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"reflect", "Print a shader's constants and push block", vkconst::reflectCommand},
+    {"reflect", "Print what shaders expect: constants, blocks, bindings, inputs",
+     vkconst::reflectCommand},
     {"header", "Print a C++ header that matches them", vkconst::headerCommand},
     {"render", "Draw a fragment or compute shader", vkconst::renderCommand},
     {"sweep", "Draw and time every combination of some constants", vkconst::sweepCommand},
+    {"tune", "Find the fastest constants that give the right answer", vkconst::tuneCommand},
     {"compare", "Compare two pictures", vkconst::compareCommand},
     {"cache", "Say whose a pipeline cache file is", vkconst::cacheCommand},
 });
@@ -32,6 +34,10 @@ int dispatch(const vkconst::Arguments& words) {
     if (words.empty()) throw vkmini::UsageError("name a command\n{}", usage());
     if (words[0] == "--help" || words[0] == "-h") {
         fmt::print("{}\n", usage());
+        return 0;
+    }
+    if (words[0] == "--version") {
+        fmt::print("vkconst {}\n", VKMINI_VERSION);
         return 0;
     }
     for (const Command& command : kCommands) {

@@ -14,7 +14,7 @@ def measure_workgroups(bench: Runner) -> Section:
     section = Section(
         "Workgroups",
         "p28 blurs with radius 4: on a GPU the size that suits it, and on a CPU 1024x1024 floats "
-        "in only a few shapes. Every shape of all three kernels is verified, and then they take "
+        "in only a few shapes. Every trial is verified, and then they take "
         "turns. The pushed radius has a kernel written for it. The usual guess is a workgroup of "
         "8x8 with one row for each invocation. The copy is the blur at radius 0.",
     )
@@ -33,6 +33,12 @@ def measure_workgroups(bench: Runner) -> Section:
             "Best copy": "copy_ms",
         }.items()
     )
+    for label, key in {
+        "Plain sums": "plain",
+        "Running sums": "running",
+        "Running sums and shared memory": "shared",
+    }.items():
+        section.add(label, "ms", [report[f"{key}_ms"] for report in reports])
     section.ratio("The usual guess over best", usual, best)
     section.ratio("Pushed radius over specialized", pushed, best)
     section.add(
@@ -68,7 +74,7 @@ def measure_stutter(bench: Runner) -> Section:
 
     run("block", keep=True)
     rivals = {name: partial(run, name) for name in STRATEGIES}
-    reports = bench.interleave(rivals, rounds=bench.rounds(3, on_cpu=1), warm_up=False)
+    reports = bench.interleave(rivals, rounds=3, warm_up=False)
     bench.require_same_picture([bench.scratch / f"{name}.ppm" for name in STRATEGIES], tolerance=2)
     ms = {
         (kind, name): section.add(

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from statistics import median
 
 from ..results import Section
 from ..runner import Runner
@@ -20,16 +21,22 @@ def measure_specialization(bench: Runner) -> Section:
     section = Section(
         "Specialization",
         "A fragment shader with eight lights and eight switches covers 3840x2160 pixels (on a CPU, "
-        "1920x1080), timed by GPU timestamps. Start-up is the time until "
+        "1920x1080), timed by GPU timestamps. Each way counts with its loop unrolled or not, "
+        "whichever is faster. Start-up is the time until "
         f"{variants} pipelines exist, on one thread in a fresh process, with no cache; lavapipe's "
         "leaves out the compile at the first draw. "
         "Registers and sizes are the driver's own statistics, where it "
         "has VK_KHR_pipeline_executable_properties.",
     )
     program = "bench/specialization"
-    report = bench.report(program, "--size", size, "--count", bench.rounds(31, on_cpu=7))
+    report = bench.report(program, "--size", size, "--count", bench.rounds(15, on_cpu=5))
+    faster = {}  # for each rival, the form that counts
     for on in ("2 switches on", "8 switches on"):
-        ms = [section.add(f"{on}: {way}", "ms", report[f"{on}: {way}/gpu"]) for way in WAYS]
+        ms = []
+        for rival in (f"{on}: {way}" for way in WAYS):
+            form = min(rival, f"{rival}, unrolled", key=lambda name: median(report[f"{name}/gpu"]))
+            faster[form] = rival
+            ms.append(section.add(rival, "ms", report[f"{form}/gpu"]))
         section.ratio(f"{on}: run-time over specialized", ms[0], ms[1])
         section.ratio(f"{on}: specialized over #define", ms[1], ms[2])
 
@@ -43,9 +50,11 @@ def measure_specialization(bench: Runner) -> Section:
         section.add(f"Start-up: {label}", "ms", runs[way])
 
     for key, value in report.items():
-        rival, _, name = key.partition("/statistic/")
-        if re.search("register|gprs|binary size|code size|instruction", name, re.IGNORECASE):
-            section.add(f"{name}, {rival}", "", [value])
+        form, _, name = key.partition("/statistic/")
+        if form in faster and re.search(
+            "(?i)register|gprs|binary size|code size|instruction", name
+        ):
+            section.add(f"{name}, {faster[form]}", "", [value])
     return section
 
 
@@ -55,7 +64,8 @@ def measure_per_draw(bench: Runner) -> Section:
         "100,000 draws of one pixel, each with its own 32 or 128 bytes. Only the vertex stage "
         "reads them. Buffers are in mapped device memory, except in the row that says otherwise. "
         "Recording is CPU time, and includes writing the values to the buffer; the descriptor "
-        "sets are made beforehand. GPU time is from timestamps.",
+        "sets are made beforehand. GPU time is from timestamps, on commands that are "
+        "recorded once and run many times.",
     )
     size = "20x10" if bench.quick else "400x250"
     report = bench.report("bench/per_draw", "--size", size, "--count", bench.rounds(41, on_cpu=7))

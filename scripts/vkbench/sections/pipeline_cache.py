@@ -60,25 +60,25 @@ def measure_cache(bench: Runner) -> Section:
     section = Section(
         "Pipeline cache",
         f"p23 builds {few.count} variants, timed from before the cache file is read until the last "
-        "pipeline exists. Each run is a new process. A cold run has no cache of either kind. The "
-        "others have the driver's disk cache on and filled, as a user's second run has; a warm "
-        "run also has our file. Lavapipe stores nothing and compiles at the first draw, so its "
+        "pipeline exists. Each run is a new process. A cold run finds no cache of either kind, "
+        "and a warm run only our file. The driver's disk cache is off, except in the rows that "
+        "name it. "
+        "Lavapipe stores nothing and compiles at the first draw, so its "
         "figures show no gain and leave out most of its work.",
     )
     every = cores()
     driver = "--driver-cache"
-    rivals = {"Cold, 1 thread": partial(few.build, 1)}
-    if every > 4:
-        rivals["Cold, 4 threads"] = partial(few.build, 4)
-    rivals |= {
-        "Cold, all cores": partial(few.build, every),
+    rivals = {
+        "Cold, 1 thread": partial(few.build, 1, "--no-cache"),
+        "Cold, all cores": partial(few.build, every, "--no-cache"),
+        "Cold, all cores, filling our file": partial(few.build, every),
         "The driver's cache alone, 1 thread": partial(few.build, 1, driver, "--no-cache"),
         "The driver's cache alone, all cores": partial(few.build, every, driver, "--no-cache"),
         "The driver's cache into an empty VkPipelineCache, 1 thread": partial(few.build, 1, driver),
-        WARM: partial(few.build, 1, driver, warm=True),
-        "Warm, all cores": partial(few.build, every, driver, "--threaded-hits", warm=True),
-        "Ten times the variants: cold, all cores": partial(many.build, every),
-        "Ten times the variants: warm": partial(many.build, 1, driver, warm=True),
+        WARM: partial(few.build, 1, warm=True),
+        "Warm, all cores": partial(few.build, every, "--threaded-hits", warm=True),
+        "Ten times the variants: cold, all cores": partial(many.build, every, "--no-cache"),
+        "Ten times the variants: warm": partial(many.build, 1, warm=True),
     }
     builds = bench.interleave(rivals, rounds=bench.rounds(5, on_cpu=3), warm_up=False)
     bench.require_same_picture(few.pictures)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace vkconst {
+
+/// Any text as a C++ identifier that is no keyword.
+std::string identifierFor(std::string_view wanted, std::string_view ifEmpty);
+
+/// Gives identifiers that differ in one scope.
+class Scope {
+public:
+    std::string declare(std::string_view wanted, std::string_view ifEmpty = {});
+
+private:
+    std::map<std::string, unsigned> taken_; // with the last suffix tried
+};
+
+/// The same code, made proof against macros that have the names of its identifiers.
+std::string shieldedFromMacros(const std::string& code);
+
+} // namespace vkconst

@@ -1,0 +1,22 @@
+// A shader can hang or crash a driver, and neither can be caught. These end the process with a
+// message instead, which also makes the system take the work off the GPU.
+#pragma once
+
+#include <string>
+#include <thread>
+
+namespace vkconst {
+
+/// Ends the process with status 1 unless it is destroyed in time.
+class Watchdog {
+public:
+    Watchdog(double seconds, std::string message);
+
+private:
+    std::jthread thread_;
+};
+
+/// From now on, a crash prints this and ends the process with status 1.
+void explainCrashes(const std::string& message);
+
+} // namespace vkconst
