@@ -27,6 +27,7 @@ vkmini_chapter(p26-capabilities)
 vkmini_chapter(p27-backends NEEDS spirv_cross gles)
 vkmini_chapter(p28-workgroups)
 vkmini_chapter(p29-stutter)
+vkmini_chapter(p30-machinecode)
 vkmini_chapter(template) # scripts/new-chapter copies it, and adds a line above
 
 add_subdirectory(bench)

@@ -47,27 +47,14 @@ void main() {
 }
 )"};
 
-constexpr const char* kStatistics = "pipelineExecutableInfo";
-
-/// The driver's own figures for the fragment stage, under the driver's own names.
 void addStatistics(const Vk& vk, vk::Pipeline pipeline, const std::string& name, Report& report) {
-    const auto executables = vk.device->getPipelineExecutablePropertiesKHR({pipeline});
-    for (std::uint32_t i = 0; i < executables.size(); ++i) {
-        if (!(executables[i].stages & vk::ShaderStageFlagBits::eFragment)) continue;
-        for (const auto& statistic : vk.device->getPipelineExecutableStatisticsKHR({pipeline, i})) {
-            using Format = vk::PipelineExecutableStatisticFormatKHR;
-            const std::string key = fmt::format("{}/statistic/{}", name, statistic.name.data());
-            if (statistic.format == Format::eUint64)
-                report[key] = static_cast<double>(statistic.value.u64);
-            if (statistic.format == Format::eInt64)
-                report[key] = static_cast<double>(statistic.value.i64);
-        }
-    }
+    for (const Statistic& own : statisticsOf(vk, pipeline, vk::ShaderStageFlagBits::eFragment))
+        report[fmt::format("{}/statistic/{}", name, own.name)] = own.value;
 }
 
 void measureDrawing(App& app, int rounds) {
     const Vk& vk = app.vk;
-    const bool hasStatistics = vk.has(kStatistics);
+    const bool hasStatistics = vk.has(kExecutableInfo);
     const Shader vertex(vk, kFullscreenTriangle);
     const auto flags = hasStatistics ? vk::PipelineCreateFlagBits::eCaptureStatisticsKHR
                                      : vk::PipelineCreateFlags{};
@@ -146,7 +133,7 @@ void benchmark(App& app) {
     app.reportFlag();
     app.parse();
     turnOffDriverCache();
-    app.vk.open({.optional = {kStatistics}});
+    app.vk.open({.optional = {kExecutableInfo}});
     if (what == "drawing") {
         measureDrawing(app, count);
     } else {

@@ -22,6 +22,7 @@
 #include "compile/source_text.cpp"
 #include "compile/spirv_cache.cpp"
 #include "gpu/cache_file.cpp"
+#include "gpu/compiler.cpp"
 #include "gpu/descriptors.cpp"
 #include "gpu/features.cpp"
 #include "gpu/graphics_defaults.cpp"

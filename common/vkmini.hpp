@@ -14,6 +14,7 @@
 #include "base/workers.hpp"
 #include "compile/fullscreen.hpp"
 #include "gpu/cache_file.hpp"
+#include "gpu/compiler.hpp"
 #include "gpu/descriptors.hpp"
 #include "gpu/pipeline_library.hpp"
 #include "gpu/timer.hpp"

@@ -194,7 +194,11 @@ void chapter(vkmini::App& app) {
     app.flags.toggle("--driver-cache", driverCache,
                      "Leave the driver's own disk cache on, which hides compiles that it has seen");
     app.reportFlag();
+    std::string shaderFile;
+    app.flags.text("--save-shader", shaderFile, "FILE",
+                   "Write the material's GLSL, for vkconst, and stop");
     app.parse();
+    if (!shaderFile.empty()) return vkmini::writeFile(shaderFile, kMaterial.source);
     if (!driverCache) vkmini::turnOffDriverCache();
     const auto [fullscreen, shader] = app.start({512, 256}, vkmini::kFullscreenTriangle, kMaterial);
 

@@ -6,6 +6,7 @@ endif()
 
 vkmini_program(planted planted.cpp)
 vkmini_program(read_back read_back.cpp)
+vkmini_program(cache_hits cache_hits.cpp)
 
 add_library(faults MODULE faults.cpp)
 target_compile_features(faults PRIVATE cxx_std_23)
@@ -30,7 +31,8 @@ vkmini_python_test(docs test_docs)
 vkmini_python_test(scripts test_scripts)
 vkmini_python_test(faults test_faults)
 vkmini_python_test(site test_site)
-set_tests_properties(site PROPERTIES SKIP_REGULAR_EXPRESSION "skipped=")
+vkmini_python_test(amd-compiler test_amd_compiler)
+set_tests_properties(site amd-compiler PROPERTIES SKIP_REGULAR_EXPRESSION "skipped=")
 
 # These compile programs of their own, without the sanitizers.
 if(NOT VKMINI_SANITIZE)

@@ -1,4 +1,4 @@
-// Usage: read_back MODULE COUNT. Runs a compute shader with the raw bytes in MODULE.push,
+// Usage: read_back MODULE COUNT. Runs a compute shader with the raw bytes in MODULE.block,
 // MODULE.constants and MODULE.entries, and prints the COUNT floats that it writes.
 #include "vkmini.hpp"
 
@@ -6,7 +6,7 @@ namespace {
 
 int readBack(const std::string& module, std::size_t count) {
     using namespace vkmini;
-    const Bytes push = readFile(module + ".push", kMiB);
+    const Bytes block = readFile(module + ".block", kMiB);
     const Bytes constants = readFile(module + ".constants", kMiB);
     const Bytes entryBytes = readFile(module + ".entries", kMiB);
     std::vector<vk::SpecializationMapEntry> entries;
@@ -15,13 +15,24 @@ int readBack(const std::string& module, std::size_t count) {
 
     Vk vk;
     vk.validate = true;
-    vk.open();
+    vk.open({.required = {"scalarBlockLayout"}});
     const Shader shader(vk, module, spirvFromBytes(readFile(module, kMiB)));
     const Buffer numbers = createBuffer(vk, count * sizeof(float),
                                         vk::BufferUsageFlagBits::eStorageBuffer, Memory::Readback);
-    const DescriptorSet set =
-        createDescriptorSet(vk, {bindBuffer(0, vk::DescriptorType::eStorageBuffer, numbers)});
-    const Program program(vk, {shader}, {*set.layout});
+    const Program program(vk, {shader});
+    const Buffer given = createBuffer(vk, block.size(),
+                                      vk::BufferUsageFlagBits::eUniformBuffer |
+                                          vk::BufferUsageFlagBits::eStorageBuffer,
+                                      Memory::Upload);
+    given.writeBytes(0, block);
+    std::vector bindings{bindBuffer(0, vk::DescriptorType::eStorageBuffer, numbers)};
+    if (program.ranges().empty()) {
+        const bool isUniform = program.bindings().at(1).kind == DescriptorKind::UniformBuffer;
+        bindings.push_back(bindBuffer(
+            1, isUniform ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer,
+            given));
+    }
+    const DescriptorSet set = createDescriptorSet(vk, program, bindings);
     const vk::SpecializationInfo specialization(static_cast<std::uint32_t>(entries.size()),
                                                 entries.data(), constants.size(), constants.data());
     const vk::PipelineShaderStageCreateInfo stage({}, shader.stage(), shader.module(), "main",
@@ -30,9 +41,10 @@ int readBack(const std::string& module, std::size_t count) {
         vk.device->createComputePipelineUnique({}, {{}, stage, program.layout()}).value;
     vk.submitAndWait([&](vk::CommandBuffer cmd) {
         cmd.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline);
-        cmd.bindDescriptorSets(vk::PipelineBindPoint::eCompute, program.layout(), 0, set.set, {});
-        cmd.pushConstants(program.layout(), shader.stage(), program.ranges().at(0).offset,
-                          static_cast<std::uint32_t>(push.size()), push.data());
+        program.bind(cmd, set.set);
+        for (const vk::PushConstantRange& range : program.ranges())
+            cmd.pushConstants(program.layout(), shader.stage(), range.offset,
+                              static_cast<std::uint32_t>(block.size()), block.data());
         cmd.dispatch(1, 1, 1);
         memoryBarrier(cmd, use::kComputeStorage, use::kHostRead);
     });

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tarfile
 import tempfile
 from pathlib import Path
@@ -42,6 +43,36 @@ class Installed(Case):
         for picture in ("rings.png", "by-hand.png"):
             self.run_program(VKCONST, "compare right.png", picture, cwd=project)
         self.edit_the_shader(project)
+        self.reorder_a_block(project)
+        self.tune_the_product(project)
+
+    def reorder_a_block(self, project):
+        self.run_program(project / "build/cube", "--validate --headless before.png")
+        self.run_program(
+            VKCONST, "compare --tolerance 2", ROOT / "docs/examples/cube.png", "before.png"
+        )
+        shader = project / "cube.vert"
+        reordered = shader.read_text().replace("    float ambient;\n", "")
+        shader.write_text(reordered.replace("mat4 camera;", "float ambient; mat4 camera;"))
+        self.shell("cmake --build ~/rings/build")
+        header = (project / "build/cube-shader-headers/cube.hpp").read_text()
+        self.assertIn("offsetof(Scene, camera) == 16", header)
+        self.run_program(project / "build/cube", "--validate --headless after.png")
+        self.run_program(VKCONST, "compare before.png after.png")
+
+    def tune_the_product(self, project):
+        self.env["PATH"] = (
+            f"{self.home}/vkmini/bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
+        )
+        said = self.shell("cd ~/rings\n" + "".join(code_blocks("docs/tuning.md", "sh")))
+        self.assertRegex(said, r"\d+ ok, 0 wrong")
+        self.assertIn("True", said)
+        self.shell("ctest --test-dir ~/rings/build -R product")
+        (project / "expected/product.bin").write_bytes(bytes(64))
+        failure = self.shell(
+            "ctest --test-dir ~/rings/build -R product --output-on-failure", status=8
+        )
+        self.assertIn("'Result' is wrong", failure)
 
     def edit_the_shader(self, project):
         shader, include = project / "rings.frag", project / "my look.glsl"

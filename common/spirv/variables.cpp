@@ -261,6 +261,7 @@ void VariableReader::addVaryings(std::vector<Varying>& list, const Global& globa
         if (notes.perVertex || isPerVertex(stage, isInput, isPatch)) type = type->element;
     }
     Varying next{notes.name, notes.location.value_or(0), notes.component, notes.index};
+    if (annotations_.of(type->id).block && notes.location) next.block = global.id;
     flatten(list, *type, next);
 }
 

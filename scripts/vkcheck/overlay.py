@@ -36,6 +36,9 @@ class Overlay:
                         x + (place * 6 + column) * scale, y + row * scale, scale, scale, color
                     )
 
+    def places(self) -> list[tuple[int, int]]:
+        return list(self._pixels)
+
     def over(self, model: Model) -> Model:
         return lambda x, y: self._pixels.get((int(x), int(y))) or model(x, y)
 

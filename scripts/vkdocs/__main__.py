@@ -8,7 +8,6 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from .blocks import ROOT, DocsError, Page
@@ -30,19 +29,23 @@ def stale_pages(root: Path, build: Path, scratch: Path, keep_samples: bool) -> S
             yield path, scratch / "page.md"
 
 
-def picture_commands(root: Path, build: Path) -> Iterator[tuple[Path, list[str]]]:
+def picture_commands(
+    root: Path, build: Path, keep_samples: bool
+) -> Iterator[tuple[Path, list[str]]]:
     for chapter in built_chapters(root, build):
         plan = tomllib.loads((chapter / "chapter.toml").read_text())
         for name, flags in plan["pictures"].items():
+            if keep_samples and name in plan.get("samples", []):
+                continue
             yield chapter / name, [str(build / chapter.name / "app"), *shlex.split(flags)]
     for shader in root.glob("docs/examples/rings.frag"):
         sweep = "--spec RINGS=0,2,4 --spec SQUARE=true,false --push tint=0.6,0.2,0.1".split()
         yield shader.with_name("sweep.png"), [str(build / "vkconst"), "sweep", str(shader), *sweep]
 
 
-def stale_pictures(root: Path, build: Path, scratch: Path) -> Stale:
+def stale_pictures(root: Path, build: Path, scratch: Path, keep_samples: bool) -> Stale:
     fresh = scratch / "picture.png"
-    for picture, command in picture_commands(root, build):
+    for picture, command in picture_commands(root, build, keep_samples):
         # Always on lavapipe, so that the pictures do not change with the author's GPU.
         draw = [*command, "--device", "llvmpipe", "--headless", str(fresh)]
         drawn = subprocess.run(draw, capture_output=True, encoding="utf-8", check=False)
@@ -62,8 +65,10 @@ def main() -> None:
     stale = 0
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            for find in (partial(stale_pages, keep_samples=flags.check), stale_pictures):
-                for path, fresh in find(flags.root, flags.build.resolve(), Path(scratch)):
+            for find in (stale_pages, stale_pictures):
+                for path, fresh in find(
+                    flags.root, flags.build.resolve(), Path(scratch), flags.check
+                ):
                     stale += 1
                     print("stale:" if flags.check else "refreshed:", path.relative_to(flags.root))
                     if not flags.check:

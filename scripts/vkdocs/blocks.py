@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 MACHINES = {"GPU": "gpu.json", "Lavapipe": "lavapipe.json"}
 
 _BLOCK = re.compile(r"^(<!-- (\w+): ([^\n]*) -->\n).*?^(<!-- end -->)", re.MULTILINE | re.DOTALL)
+_LANGUAGES = {".cpp": "cpp", ".hpp": "cpp", ".txt": "cmake", ".py": "python"}
 _MARK = re.compile(r"^\s*// \[/?[\w-]+\]\n", re.MULTILINE)
 
 
@@ -62,7 +63,7 @@ class Page:
         """FILE#REGION, where the source has `// [REGION]` and `// [/REGION]`; or a whole FILE."""
         file, _, region = argument.partition("#")
         source = (self.path.parent / file).read_text(encoding="utf-8")
-        language = {".cpp": "cpp", ".hpp": "cpp", ".txt": "cmake"}.get(Path(file).suffix, "glsl")
+        language = _LANGUAGES.get(Path(file).suffix, "glsl")
         if region:
             found = re.search(rf"// \[{region}\]\n(.*?)\n *// \[/{region}\]", source, re.DOTALL)
             if not found:

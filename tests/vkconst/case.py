@@ -13,6 +13,13 @@ class VkconstCase(Case):
     def reflect(self, *arguments):
         return json.loads(self.vkconst("reflect --json", *arguments, env=NO_DRIVER))
 
+    def report(self, *arguments, **options):
+        """A command's JSON. What else it said is in self.said."""
+        with (self.folder / "stdout").open("w+") as stdout:
+            self.said = self.vkconst(*arguments, "--json", stdout=stdout, **options)
+            stdout.seek(0)
+            return json.load(stdout)
+
     def refusal(self, *arguments):
         """Every command must refuse in the same words, and before it needs a driver."""
         options = {"status": 1, "timeout": 60, "env": NO_DRIVER}

@@ -1,6 +1,7 @@
-"""Random push blocks and constants, with a compute shader that writes back all their numbers."""
+"""Random blocks and constants, with a compute shader that writes back all their numbers."""
 
 import itertools
+import re
 from dataclasses import dataclass, field
 
 # GLSL type, and the prefix of its vectors.
@@ -36,7 +37,9 @@ class Member:
 
 
 class RandomShader:
-    def __init__(self, random):
+    def __init__(self, random, storage):
+        """`storage` is "push", "uniform" or "buffer"."""
+        self.storage = storage
         self.random = random
         self.count = itertools.count()
         self.structs = []
@@ -44,6 +47,7 @@ class RandomShader:
         self.row_major = random.random() < 0.3
         self.members = [self.member(0) for _ in range(random.randint(1, 4))]
         self.offset = random.choice([0, 0, 32])
+        self.open_end = storage == "buffer" and bool(self.members[-1].lengths)
         self.leaves = [leaf for m in self.members for leaf in m.leaves(self.row_major)]
         ids = random.sample(range(1000), 3)
         self.constants = [(i, random.choice(["bool", *SCALARS])) for i in sorted(ids)]
@@ -71,6 +75,12 @@ class RandomShader:
         reads = [f"push.{path}" for path, _, _ in self.leaves]
         reads += [f"(C{i} ? 1 : 0)" if t == "bool" else f"C{i}" for i, t in self.constants]
         order = "row_major" if self.row_major else "column_major"
+        place = "push_constant" if self.storage == "push" else "binding = 1"
+        kind = "readonly buffer" if self.storage == "buffer" else "uniform"
+        declarations = [member.declaration() for member in self.members]
+        if self.open_end:
+            declarations[-1] = re.sub(r"\[\d+\]", "[]", declarations[-1], count=1)
+            reads.append(f"push.{self.members[-1].name}.length()")
         return "\n".join(
             [
                 "#version 460",
@@ -79,9 +89,9 @@ class RandomShader:
                 "layout(local_size_x = 1) in;",
                 *(f"layout(constant_id = {i}) const {t} C{i} = {t}(0);" for i, t in self.constants),
                 *self.structs,
-                f"layout(push_constant, {self.layout}, {order}) uniform Block {{",
+                f"layout({place}, {self.layout}, {order}) {kind} Block {{",
                 f"layout(offset = {self.offset})",
-                *(member.declaration() for member in self.members),
+                *declarations,
                 "} push;",
                 "layout(binding = 0) buffer Numbers { float numbers[]; };",
                 "void main() {",

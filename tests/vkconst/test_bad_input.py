@@ -27,10 +27,12 @@ class AsEditorsSaveIt(VkconstCase):
         for name, content in {
             "crlf.frag": continued.replace("\n", "\r\n").encode(),
             "cr.frag": CLEAN.replace("\n", "\r").encode(),
-            "pasted.frag": CLEAN.replace("    ", "\u00a0 ").encode(),
+            "pasted.frag": CLEAN.replace("    ", "\u00a0\u200b ").encode(),
             "bom.frag": CLEAN.encode("utf-8-sig"),
             "latin1.frag": f"// café\n{CLEAN}".encode("latin-1"),
             "é ü/my shader.FRAG": f"{CLEAN}// naïve, no newline".encode(),
+            "short.fs": CLEAN.encode(),
+            "told.glsl": CLEAN.replace("450\n", "450\n#pragma shader_stage(fragment)\n").encode(),
             "double.frag.glsl": CLEAN.rstrip().encode(),
         }.items():
             with self.subTest(name):
@@ -55,12 +57,16 @@ class Refusals(VkconstCase):
             ),
             ("self.frag", '#include "self.frag"', "include cycle"),
             ("twice.frag", '#include "twice.frag"\n' * 2, "include cycle"),
+            ("a.hlsl", "float4 main() : SV_Target { return 1; }", "dxc -spirv"),
+            ("a.slang", "void main() {}", "slangc"),
+            ("bare.frag", "void main() { gl_FragColor = vec4(1); }", "no #version"),
             ("typo.frag", CLEAN.replace("glow.gain", "glow.gian"), "typo.frag:10: error"),
         ]:
             with self.subTest(name):
                 self.assertIn(cause, self.refusal(self.write(name, content)))
         (self.folder / "dir.frag").mkdir()
-        self.assertIn("is a folder", self.refusal("dir.frag"))
+        for command in ("reflect", "render"):
+            self.assertIn("is a folder", self.vkconst(command, "dir.frag", status=1))
         self.assertIn("No such file", self.refusal("absent.frag"))
 
     def test_files_past_the_size_limits(self):

@@ -11,11 +11,11 @@ NAMES = [
 
 
 class HeaderCase(VkconstCase):
-    def build_and_run(self, files, body):
+    def build_and_run(self, files, body, before=""):
         self.vkconst("header -o shaders.hpp", *files)
         self.write(
             "main.cpp",
-            '#include "shaders.hpp"\n#include <cstdio>\n#include <type_traits>\n'
+            f'{before}#include "shaders.hpp"\n#include <cstdio>\n#include <type_traits>\n'
             f"int main() {{\n{body}}}\n",
         )
         compiler, vulkan = Path(os.environ["VKMINI_CXX"]), Path(os.environ["VKMINI_VULKAN_INCLUDE"])

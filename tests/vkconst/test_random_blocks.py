@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import struct
 
 from support import BUILD
@@ -12,7 +13,8 @@ from .random_blocks import RandomShader
 from .test_header import HeaderCase
 
 SEED = int(os.environ.get("VKMINI_SEED", "21"))
-COUNT = 60
+COUNT = 90
+STORAGES = ("push", "uniform", "buffer")
 
 HELPERS = r"""
 auto set = [](auto& field, double value) { // a scalar may be the first of a padded row
@@ -33,7 +35,7 @@ def our_layout(members, base=0):
             m["name"],
             our_layout(m["members"], m["offset"]) if "members" in m else m["type"].split("[")[0],
             m["offset"] - base,
-            [dimension["length"] for dimension in m.get("array", [])],
+            [dimension["length"] or 0 for dimension in m.get("array", [])],
             m.get("array", [{}])[0].get("stride"),
             m.get("matrix_stride"),
             m.get("row_major", False),
@@ -68,7 +70,7 @@ def value_for(index, scalar):
 class RandomBlocks(HeaderCase):
     def test_reader_header_and_device_agree(self):
         generator = random.Random(SEED)
-        shaders = {f"s{i}": RandomShader(generator) for i in range(COUNT)}
+        shaders = {f"s{i}": RandomShader(generator, STORAGES[i % 3]) for i in range(COUNT)}
         sources = [self.write(f"{name}.comp", shader.glsl()) for name, shader in shaders.items()]
         self.run_program("glslc --target-env=vulkan1.3 -c", *sources)
 
@@ -76,13 +78,12 @@ class RandomBlocks(HeaderCase):
         for name, shader in shaders.items():
             module = f"{name}.comp.spv"
             block = self.compare_with_spirv_cross(module)
+            fits = shader.storage != "push" or block["offset"] + block["size"] <= 128
             # A split array has other field names; test_header.py has that case.
-            if block["offset"] + block["size"] <= 128 and "_last" not in self.vkconst(
-                "header", module
-            ):
+            if fits and "_last" not in self.vkconst("header", module):
                 code, expected[module] = self.fill(name, shader)
                 body += code
-        self.assertGreater(len(expected), COUNT // 3)
+        self.assertGreater(len(expected), COUNT * 2 // 3)
         self.build_and_run([f"{name}.comp.spv" for name in shaders], body)
 
         for module, values in expected.items():
@@ -93,16 +94,21 @@ class RandomBlocks(HeaderCase):
     def compare_with_spirv_cross(self, module):
         ours = self.reflect(module)
         theirs = json.loads(self.run_program("spirv-cross", module, "--reflect"))
+        block = block_of(ours) or ours["entry_points"][0]["descriptors"][1]["block"]
+        (their_block,) = (
+            declared
+            for key in ("push_constants", "ubos", "ssbos")
+            for declared in theirs.get(key, [])
+            if declared["name"] != "Numbers"
+        )
         self.assertEqual(
-            our_layout(block_of(ours)["members"]),
-            their_layout(theirs["types"], theirs["push_constants"][0]["type"]),
-            module,
+            our_layout(block["members"]), their_layout(theirs["types"], their_block["type"]), module
         )
         self.assertEqual(
             [(c["id"], c["name"], c["type"]) for c in ours["spec_constants"]],
             sorted((c["id"], c["name"], c["type"]) for c in theirs["specialization_constants"]),
         )
-        return block_of(ours)
+        return block
 
     @staticmethod
     def fill(name, shader):
@@ -110,11 +116,26 @@ class RandomBlocks(HeaderCase):
         fields = [(f"push.{path}", scalar) for _, path, scalar in shader.leaves]
         fields += [(f"constants.C{i}", scalar) for i, scalar in shader.constants]
         values = [value_for(index, scalar) for index, (_, scalar) in enumerate(fields)]
+        expected = [value for value, _ in values]
+        declare, size = "Push push{};", "Push::kSize"
+        if shader.storage != "push":
+            declare, size = "Block push{};", "sizeof push"
+        if shader.open_end:
+            last = shader.members[-1]
+            declare = (
+                "alignas(8) char all[1 << 20] = {}; auto& push = *reinterpret_cast<Block*>(all);"
+            )
+            declare += (
+                "auto* tail = reinterpret_cast<Block::ArrayElement*>(all + Block::kArrayOffset);"
+            )
+            size = f"Block::kArrayOffset + Block::kArrayStride * {last.lengths[0]}"
+            fields = [(re.sub(rf"^push\.{last.name}\b", "tail", path), t) for path, t in fields]
+            expected.append(last.lengths[0])
         lines = [
-            f"{{ using namespace shaders::{name}_comp_spv; Push push{{}}; Constants constants;",
+            f"{{ using namespace shaders::{name}_comp_spv; {declare} Constants constants;",
             *(f"set({path}, {v});" for (path, _), (_, v) in zip(fields, values, strict=True)),
-            f'save("{name}.comp.spv.push", &push, Push::kSize);',
+            f'save("{name}.comp.spv.block", &push, {size});',
             f'save("{name}.comp.spv.constants", &constants, sizeof constants);',
             f'save("{name}.comp.spv.entries", kMapEntries, sizeof kMapEntries); }}\n',
         ]
-        return "\n".join(lines), [value for value, _ in values]
+        return "\n".join(lines), expected

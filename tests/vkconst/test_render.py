@@ -1,5 +1,6 @@
 import os
 import struct
+from functools import partial
 
 import png_files as png
 from display import Display
@@ -19,11 +20,6 @@ layout(push_constant) uniform P {
     mat2 basis; layout(row_major) mat2 rows; Item items[2]; bool flag; int8_t small;
     float16_t half_; uint64_t big; double fine; int grid[2][2]; MORE
 };"""
-
-
-REFERENCE = """#extension GL_EXT_buffer_reference : require
-layout(buffer_reference) readonly buffer B { vec4 c; };
-layout(push_constant) uniform P { B b; };"""
 
 
 class RenderCase(VkconstCase):
@@ -129,8 +125,9 @@ class Inputs(RenderCase):
         )
         picture = self.render(shader, "--texture 'a=a b.png' --texture 1=c.ppm")
         self.assertEqual(tuple(picture.at(0, 0)), (11, 22, 33))
-        self.assertIn("give --texture c=", self.render(shader, "--texture a=c.ppm", status=1))
-        self.assertIn("a (binding 3)", self.render(shader, "--texture b=c.ppm", status=1))
+        self.render(shader, "--texture a=c.ppm")
+        self.assertIn("made up: c", self.said)
+        self.assertIn("a (0:3)", self.render(shader, "--texture b=c.ppm", status=1))
 
     def test_a_compute_shader_in_each_format(self):
         for layout in ("rgba8", "rgba16f", "rgba32f", "binding = 0"):
@@ -174,7 +171,9 @@ class Inputs(RenderCase):
         )
         self.assertIn("main, more", self.render("both.spv", status=1))
         self.assertEqual(self.render("both.spv --entry main").at(0, 0), b"\xff" * 3)
-        self.assertIn("'U'", self.render("both.spv --entry more", status=1))
+        self.assertNotIn("made up", self.said)
+        self.render("both.spv --entry more")
+        self.assertIn("made up: U", self.said)
 
     def test_an_output_of_three_channels_is_opaque(self):
         self.write("s.frag", HEAD.replace("vec4", "vec3") + "void main() { pixel = vec3(1); }")
@@ -183,22 +182,11 @@ class Inputs(RenderCase):
 
     def test_what_cannot_be_supplied_is_named(self):
         for declared, cause in {
-            "layout(location = 1) in vec3 normal;": "'normal' (vec3 at location 1)",
-            "layout(binding = 2) uniform Camera { vec4 eye; };": (
-                "'Camera' (block at set 0, binding 2)"
-            ),
-            "layout(binding = 0) uniform samplerCube sky;": "'sky'",
-            "layout(location = 0, component = 2) in vec2 more;": "'more' at component 2",
             "float cells[1000000];": "past the limit of 65536",
-            "layout(binding = 0, rgba8) uniform image2D scratch;": "'scratch'",
             "layout(push_constant) uniform P { vec4 huge[500000]; };": "in a uniform buffer",
         }.items():
             self.assertIn(cause, self.render(self.fragment(declared, "vec4(1)"), status=1))
-        self.assertIn(
-            "'b': it is a buffer reference", self.render(self.fragment(REFERENCE, "b.c"), status=1)
-        )
         self.assertIn("a vertex shader", self.render(SHADERS / "per_stage_range.vert", status=1))
-        self.assertIn("no image2D", self.render(SHADERS / "nested.comp", status=1))
 
     def test_a_spv_file_is_validated_whatever_its_language(self):
         self.run_program("glslc", self.fragment("", "vec4(1)"), "-o s.spv")
@@ -212,24 +200,35 @@ class Inputs(RenderCase):
         self.assertIn("not valid for Vulkan", self.render(self.write("s.spv", no_return), status=1))
 
     def test_help_has_an_example_and_devices_need_no_file(self):
-        for command in ("reflect", "header", "render", "sweep", "compare", "cache"):
+        for command in (
+            "reflect",
+            "header",
+            "render",
+            "sweep",
+            "tune",
+            "cost",
+            "freeze",
+            "compare",
+            "cache",
+        ):
             self.assertRegex(self.vkconst(command, "--help"), rf"Example:\s+vkconst {command} ")
         self.assertRegex(self.vkconst("render --list-devices"), "^0: ")
+        self.assertRegex(self.vkconst("--version"), r"^vkconst \d+\.\d+")
         self.assertIn("no command", self.vkconst("draw", status=2))
 
 
 class Watch(RenderCase):
+    @staticmethod
+    def wait_for_color(window, *color):
+        window.wait_for(color, lambda: (s := window.screenshot()) and s.at(9, 9) == bytes(color))
+
     def test_saves_reload_and_a_broken_edit_keeps_the_picture(self):
         self.write("color.glsl", "#define COLOR vec4(1, 0, 0, 1)")
         shader = self.fragment('#include "color.glsl"', "COLOR")
         flags = "render --watch --validate --device llvmpipe --size 200x100"
         window = Display(self).open(VKCONST, flags, shader)
 
-        def shows(*color):
-            window.wait_for(
-                color, lambda: (s := window.screenshot()) and s.at(9, 9) == bytes(color)
-            )
-
+        shows = partial(self.wait_for_color, window)
         shows(255, 0, 0)
         os.replace(self.write("new", "#define COLOR vec4(0, 1, 0, 1)"), self.folder / "color.glsl")
         shows(0, 255, 0)
@@ -238,6 +237,18 @@ class Watch(RenderCase):
         shows(0, 255, 0)
         self.write("later.glsl", "#define COLOR vec4(0, 0, 1, 1)")
         shows(0, 0, 255)
+        window.close()
+
+    def test_it_waits_for_a_broken_shader_and_reloads_a_texture(self):
+        self.write("t.ppm", b"P3 1 1 255 1 2 3")
+        declared = "layout(binding = 0) uniform sampler2D t;"
+        flags = f"render --watch --device llvmpipe --size 200x100 --texture t={self.folder}/t.ppm"
+        window = Display(self).open(VKCONST, flags, self.fragment(declared, "typo"))
+        window.wait_for("the error", lambda: "typo" in window.process.log.read_text())
+        self.fragment(declared, "texture(t, uv)")
+        self.wait_for_color(window, 1, 2, 3)
+        self.write("t.ppm", b"P3 1 1 255 4 5 6")
+        self.wait_for_color(window, 4, 5, 6)
         window.close()
 
 
@@ -267,5 +278,8 @@ class Cache(RenderCase):
         self.assertIn("would load it", self.vkconst("cache", ours))
         said = self.vkconst("cache", ROOT / "tests/stored/format-1.vkcache", status=1)
         self.assertRegex(said, "(?s)10de:2330.*NvidiaProprietary.*would not load it")
+        plain = struct.pack("<4I16s", 32, 1, 0x1002, 0x73BF, b"\xab" * 16)
+        said = self.vkconst("cache", self.write("plain.bin", plain), status=1)
+        self.assertRegex(said, "(?s)1002:73bf.*abababab.*another device")
         ours.write_bytes(ours.read_bytes()[:-1])
         self.assertIn("wrong length", self.vkconst("cache", ours, status=1))

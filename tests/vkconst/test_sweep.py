@@ -1,9 +1,7 @@
-import json
-
 from support import NO_DRIVER, ROOT
 from vkcheck import read_ppm
 
-from .case import VkconstCase
+from .case import FAULTS, VkconstCase, rows
 
 RINGS = ROOT / "docs/examples/rings.frag"
 SIX = "--validate --spec RINGS=0,2,4 --spec SQUARE=true,false --push tint=1,0,0 --size 80x20"
@@ -11,11 +9,8 @@ SIX = "--validate --spec RINGS=0,2,4 --spec SQUARE=true,false --push tint=1,0,0 
 
 class Sweep(VkconstCase):
     def test_each_tile_is_what_render_draws(self):
-        with (self.folder / "stdout").open("w+") as stdout:
-            progress = self.vkconst("sweep", RINGS, SIX, "--json --headless s.ppm", stdout=stdout)
-            stdout.seek(0)
-            variants = json.load(stdout)["variants"]
-        self.assertIn("[6/6] RINGS=4 SQUARE=false", progress)
+        variants = self.report("sweep", RINGS, SIX, "--headless s.ppm")["variants"]
+        self.assertIn("[6/6] RINGS=4 SQUARE=false", self.said)
         self.assertEqual([v["same_as"] for v in variants], [None, 0, None, None, None, None])
         sheet = read_ppm(self.folder / "s.ppm")
         for index, variant in enumerate(variants):
@@ -29,10 +24,20 @@ class Sweep(VkconstCase):
             self.assertEqual(tile, read_ppm(self.folder / "t.ppm").rgb)
 
     def test_the_table_and_the_default_name(self):
-        self.assertIn(
-            "RINGS=0 SQUARE=false  (same picture as #0)", self.vkconst("sweep", RINGS, SIX)
-        )
+        self.assertIn("RINGS=0 SQUARE=false  (same code as #0)", self.vkconst("sweep", RINGS, SIX))
         self.assertTrue((self.folder / "sweep.png").exists())
+
+    def test_the_same_picture_from_other_code(self):
+        said = self.vkconst(
+            "sweep", FAULTS / "same_picture_other_code.frag", "--spec FOG=true,false"
+        )
+        self.assertIn("FOG=false  (same picture as #0, from other code)", said)
+
+    def test_a_variant_that_cannot_run_is_skipped(self):
+        flags = "--spec 0=8,64 --spec 1=8,32"
+        variants = self.report("sweep", FAULTS / "workgroup_past_limit.comp", flags)["variants"]
+        self.assertEqual(rows(variants, "status"), [("ok",)] * 3 + [("skipped",)])
+        self.assertIn("64x32x1", variants[3]["reason"])
 
     def test_refusals_come_before_any_work(self):
         many = "--spec RINGS=" + ",".join(map(str, range(129))) + " --spec SQUARE=true,false"

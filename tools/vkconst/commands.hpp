@@ -13,6 +13,8 @@ int headerCommand(const Arguments& arguments);
 int renderCommand(const Arguments& arguments);
 int sweepCommand(const Arguments& arguments);
 int tuneCommand(const Arguments& arguments);
+int costCommand(const Arguments& arguments);
+int freezeCommand(const Arguments& arguments);
 int compareCommand(const Arguments& arguments);
 int cacheCommand(const Arguments& arguments);
 

@@ -19,6 +19,8 @@ constexpr auto kCommands = std::to_array<Command>({
     {"render", "Draw a fragment or compute shader", vkconst::renderCommand},
     {"sweep", "Draw and time every combination of some constants", vkconst::sweepCommand},
     {"tune", "Find the fastest constants that give the right answer", vkconst::tuneCommand},
+    {"cost", "Show what a compiler makes of each variant", vkconst::costCommand},
+    {"freeze", "Write a module with constants baked in", vkconst::freezeCommand},
     {"compare", "Compare two pictures", vkconst::compareCommand},
     {"cache", "Say whose a pipeline cache file is", vkconst::cacheCommand},
 });

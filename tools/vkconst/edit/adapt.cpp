@@ -70,6 +70,9 @@ void fetchInputAttachments(Editor& module) {
         attachments.insert(op.operands[0]);
     }
     if (attachments.empty()) return;
+    std::erase_if(module.preamble, [](const Op& op) {
+        return op.opcode == spv::OpCapability && op.operands[0] == spv::CapabilityInputAttachment;
+    });
     std::erase_if(module.annotations, [](const Op& op) {
         return op.opcode == spv::OpDecorate &&
                op.operands[1] == spv::DecorationInputAttachmentIndex;

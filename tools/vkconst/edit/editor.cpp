@@ -75,8 +75,8 @@ void Editor::addExtension(std::string_view name) {
     preamble.insert(std::ranges::find_if_not(preamble, isCapability), {spv::OpExtension, text});
 }
 
-std::uint32_t Editor::addStorageBlock(const Words& memberTypes, std::uint32_t set,
-                                      std::uint32_t binding) {
+std::uint32_t Editor::addBlock(const Words& memberTypes, std::uint32_t binding,
+                               spv::StorageClass storage) {
     const std::uint32_t block = newId();
     Op& declared = globals.emplace_back(spv::OpTypeStruct, memberTypes);
     declared.operands.insert(declared.operands.begin(), block);
@@ -85,10 +85,11 @@ std::uint32_t Editor::addStorageBlock(const Words& memberTypes, std::uint32_t se
         annotations.push_back(
             {spv::OpMemberDecorate, {block, i, spv::DecorationOffset, i * kMemberStride}});
     }
-    const std::uint32_t variable = addVariable(block, spv::StorageClassStorageBuffer);
-    decorate(variable, spv::DecorationDescriptorSet, {set});
+    const std::uint32_t variable = addVariable(block, storage);
+    decorate(variable, spv::DecorationDescriptorSet, {0});
     decorate(variable, spv::DecorationBinding, {binding});
-    if (header_[kVersionWord] < 0x10300) addExtension("SPV_KHR_storage_buffer_storage_class");
+    if (storage == spv::StorageClassStorageBuffer && header_[kVersionWord] < 0x10300)
+        addExtension("SPV_KHR_storage_buffer_storage_class");
     return variable;
 }
 
@@ -123,9 +124,8 @@ std::map<std::uint32_t, std::uint32_t> Editor::decorated(spv::Decoration decorat
 }
 
 std::uint32_t Editor::memberPointer(std::vector<Op>& to, std::uint32_t block, std::uint32_t index,
-                                    std::uint32_t memberType) {
-    const std::uint32_t pointerType =
-        type(spv::OpTypePointer, {spv::StorageClassStorageBuffer, memberType});
+                                    std::uint32_t memberType, spv::StorageClass storage) {
+    const std::uint32_t pointerType = type(spv::OpTypePointer, {storage, memberType});
     const std::uint32_t pointer = newId();
     to.push_back({spv::OpAccessChain, {pointerType, pointer, block, uintConstant(index)}});
     return pointer;

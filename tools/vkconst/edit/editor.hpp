@@ -34,12 +34,12 @@ public:
     /// The value of each such decoration, by the id that has it.
     std::map<std::uint32_t, std::uint32_t> decorated(spv::Decoration decoration) const;
 
-    /// Adds a storage block with members of these types, 8 bytes apart. Returns its variable.
-    std::uint32_t addStorageBlock(const Words& memberTypes, std::uint32_t set,
-                                  std::uint32_t binding);
+    /// Adds a block at set 0, with members of these types, 8 bytes apart. Returns its variable.
+    std::uint32_t addBlock(const Words& memberTypes, std::uint32_t binding,
+                           spv::StorageClass storage);
     /// Appends to `to` an access chain to a member of such a block, and returns the pointer.
     std::uint32_t memberPointer(std::vector<Op>& to, std::uint32_t block, std::uint32_t index,
-                                std::uint32_t memberType);
+                                std::uint32_t memberType, spv::StorageClass storage);
     static constexpr std::uint32_t kMemberStride = 8;
 
     // The module's sections, in order.

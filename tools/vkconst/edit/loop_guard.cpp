@@ -16,7 +16,8 @@ std::vector<Op> guardFunction(Editor& module, std::uint32_t function, std::uint3
     const std::uint32_t truth = module.type(spv::OpTypeBool);
     const std::uint32_t number = module.type(spv::OpTypeInt, {32, 0});
     const std::uint32_t signature = module.type(spv::OpTypeFunction, {nothing});
-    const std::uint32_t block = module.addStorageBlock({number, number}, 0, binding);
+    constexpr auto kStorage = spv::StorageClassStorageBuffer;
+    const std::uint32_t block = module.addBlock({number, number}, binding, kStorage);
     const std::uint32_t zero = module.uintConstant(0);
     const std::uint32_t one = module.uintConstant(1);
     std::array<std::uint32_t, 11> ids{};
@@ -25,8 +26,8 @@ std::vector<Op> guardFunction(Editor& module, std::uint32_t function, std::uint3
 
     std::vector<Op> code{{spv::OpFunction, {nothing, function, 0, signature}},
                          {spv::OpLabel, {start}}};
-    const std::uint32_t roundsPointer = module.memberPointer(code, block, 0, number);
-    const std::uint32_t cutPointer = module.memberPointer(code, block, 1, number);
+    const std::uint32_t roundsPointer = module.memberPointer(code, block, 0, number, kStorage);
+    const std::uint32_t cutPointer = module.memberPointer(code, block, 1, number, kStorage);
     code.insert(code.end(), {
                                 {spv::OpLoad, {number, rounds, roundsPointer}},
                                 {spv::OpBranch, {loop}},

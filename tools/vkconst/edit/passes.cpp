@@ -10,7 +10,8 @@ namespace vkconst {
 namespace {
 
 template <class Register>
-vkmini::Spirv optimized(const vkmini::Spirv& spirv, const Register& addPasses) {
+vkmini::Spirv optimized(const vkmini::Spirv& spirv, const Register& addPasses,
+                        bool keepsConstants = false) {
     std::string complaint = "no reason given";
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
     optimizer.SetMessageConsumer(
@@ -18,6 +19,7 @@ vkmini::Spirv optimized(const vkmini::Spirv& spirv, const Register& addPasses) {
     addPasses(optimizer);
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
+    options.set_preserve_spec_constants(keepsConstants);
     vkmini::Spirv result;
     if (!optimizer.Run(spirv.data(), spirv.size(), &result, options))
         throw vkmini::Error("SPIRV-Tools cannot optimize it: {}",
@@ -57,14 +59,13 @@ vkmini::Spirv withValues(const vkmini::Spirv& spirv, const vkmini::ConstantBits&
 
 void addFolding(spvtools::Optimizer& optimizer) {
     optimizer.RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass())
-        .RegisterPerformancePasses()
-        .RegisterPass(spvtools::CreateEliminateDeadConstantPass());
+        .RegisterPerformancePasses();
 }
 
 } // namespace
 
 vkmini::Spirv frozen(const vkmini::Spirv& spirv, const vkmini::ConstantBits& values) {
-    return optimized(withValues(spirv, values), addFolding);
+    return optimized(withValues(spirv, values), addFolding, true);
 }
 
 vkmini::Spirv folded(const vkmini::Spirv& spirv, const vkmini::ConstantBits& values) {
@@ -72,8 +73,22 @@ vkmini::Spirv folded(const vkmini::Spirv& spirv, const vkmini::ConstantBits& val
         optimizer.RegisterPass(spvtools::CreateStripDebugInfoPass())
             .RegisterPass(spvtools::CreateFreezeSpecConstantValuePass());
         addFolding(optimizer);
-        optimizer.RegisterPass(spvtools::CreateUnifyConstantPass())
+        optimizer.RegisterPass(spvtools::CreateEliminateDeadConstantPass())
+            .RegisterPass(spvtools::CreateUnifyConstantPass())
             .RegisterPass(spvtools::CreateCompactIdsPass());
+    });
+}
+
+vkmini::Spirv inlined(const vkmini::Spirv& spirv) {
+    return optimized(spirv, [](spvtools::Optimizer& optimizer) {
+        optimizer.RegisterPass(spvtools::CreateStripNonSemanticInfoPass())
+            .RegisterPass(spvtools::CreateStripDebugInfoPass())
+            .RegisterPass(spvtools::CreateRemoveDontInlinePass())
+            .RegisterPass(spvtools::CreateWrapOpKillPass())
+            .RegisterPass(spvtools::CreateDeadBranchElimPass())
+            .RegisterPass(spvtools::CreateMergeReturnPass())
+            .RegisterPass(spvtools::CreateInlineExhaustivePass())
+            .RegisterPass(spvtools::CreateEliminateDeadFunctionsPass());
     });
 }
 

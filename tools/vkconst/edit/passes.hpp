@@ -11,6 +11,9 @@ vkmini::Spirv frozen(const vkmini::Spirv& spirv, const vkmini::ConstantBits& val
 /// With every constant baked in and no names, so that equal programs give equal words.
 vkmini::Spirv folded(const vkmini::Spirv& spirv, const vkmini::ConstantBits& values);
 
+/// With every call inlined, so that an entry point is one function.
+vkmini::Spirv inlined(const vkmini::Spirv& spirv);
+
 /// With every index clamped to its array. Unchanged if it has pointers that cannot be followed.
 vkmini::Spirv withIndicesClamped(const vkmini::Spirv& spirv);
 

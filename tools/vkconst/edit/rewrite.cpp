@@ -49,6 +49,18 @@ vkmini::Needs validateForDriver(Module& module) {
     return result;
 }
 
+bool isValid(const vkmini::Spirv& spirv) {
+    return complaintAbout(spirv, true).empty();
+}
+
+std::uint32_t freeBindingOf(const vkmini::EntryPoint& entry) {
+    std::uint32_t free = 0;
+    for (const vkmini::Descriptor& own : entry.descriptors) {
+        if (own.set == 0) free = std::max(free, own.binding + 1);
+    }
+    return free;
+}
+
 vkmini::Spirv withPushBlockInBuffer(const vkmini::Spirv& spirv, std::uint32_t binding) {
     Editor module(spirv);
     const auto replace = [](Op& op, spv::Op opcode, std::size_t operand, std::uint32_t from,

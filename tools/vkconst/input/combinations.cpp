@@ -54,6 +54,30 @@ vkmini::Constants Combinations::constants(std::size_t index) const {
     return result;
 }
 
+std::set<std::uint32_t> Combinations::ids() const {
+    std::set<std::uint32_t> ids;
+    for (const std::vector<Setting>& axis : axes_) ids.insert(axis[0].constant->id);
+    return ids;
+}
+
+std::vector<std::string> Combinations::namesOutside(const std::set<std::uint32_t>& ids) const {
+    std::vector<std::string> names;
+    for (const std::vector<Setting>& axis : axes_) {
+        if (!ids.contains(axis[0].constant->id)) names.push_back(axis[0].name);
+    }
+    return names;
+}
+
+vkmini::Constants constantsOf(const vkmini::Reflection& module,
+                              const vkmini::ConstantBits& values) {
+    vkmini::Constants result;
+    for (const auto& [id, bits] : values) {
+        if (const vkmini::SpecConstant* constant = findConstant(module, id))
+            result.emplace_back(id, decodeNumber(constant->type, bits));
+    }
+    return result;
+}
+
 std::string Combinations::label(std::size_t index) const {
     std::string text;
     for (const Setting& setting : settings(index))

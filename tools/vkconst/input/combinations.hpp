@@ -2,6 +2,8 @@
 
 #include "input/values.hpp"
 
+#include <set>
+
 namespace vkconst {
 
 /// Every combination of the values that --spec lists, with the last flag changing fastest. They are
@@ -26,6 +28,9 @@ public:
     std::vector<Setting> settings(std::size_t index) const;
     vkmini::ConstantBits bits(std::size_t index) const;
     vkmini::Constants constants(std::size_t index) const;
+    std::set<std::uint32_t> ids() const;
+    /// Of the constants that are not among `ids`.
+    std::vector<std::string> namesOutside(const std::set<std::uint32_t>& ids) const;
     /// Such as "RINGS=2 SQUARE=true".
     std::string label(std::size_t index) const;
 
@@ -33,5 +38,8 @@ private:
     std::vector<std::vector<Setting>> axes_;
     std::size_t size_ = 1;
 };
+
+/// The values that this module has constants for.
+vkmini::Constants constantsOf(const vkmini::Reflection& module, const vkmini::ConstantBits& values);
 
 } // namespace vkconst

@@ -86,6 +86,21 @@ std::vector<vkmini::Path> shaderFilesIn(const std::vector<std::string>& names) {
     return files;
 }
 
+std::size_t chooseEntry(const Module& module, const std::string& name,
+                        const std::vector<vkmini::Stage>& stages) {
+    try {
+        const std::size_t index = chooseEntryPoint(module.reflection, name);
+        const vkmini::Stage stage = module.reflection.entryPoints[index].stage;
+        if (std::ranges::count(stages, stage) > 0) return index;
+        std::vector<std::string_view> names;
+        for (const vkmini::Stage allowed : stages) names.emplace_back(stageName(allowed));
+        throw vkmini::Error("it is a {} shader; give a {} shader", stageName(stage),
+                            fmt::join(names, " or a "));
+    } catch (const vkmini::Error& error) {
+        throw vkmini::Error("{}: {}", module.name, error.what());
+    }
+}
+
 std::vector<std::exception_ptr> tryEach(std::size_t count,
                                         const std::function<void(std::size_t)>& work) {
     std::vector<std::exception_ptr> failures(count);

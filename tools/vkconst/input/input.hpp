@@ -31,6 +31,11 @@ private:
     std::vector<std::string> macros_;
 };
 
+/// The index of the entry point of that name, which may be empty. Throws unless it has such a
+/// stage.
+std::size_t chooseEntry(const Module& module, const std::string& name,
+                        const std::vector<vkmini::Stage>& stages);
+
 /// The files, each once. A folder stands for the shaders in it and below it, in order of name.
 std::vector<vkmini::Path> shaderFilesIn(const std::vector<std::string>& names);
 

@@ -158,21 +158,20 @@ void Inputs::addBinding(const Views& views) {
     const Descriptor& declared = **std::ranges::max_element(
         views, {}, [](const Descriptor* view) { return !view->readOnly; });
     const Place place(declared.set, declared.binding);
-    const auto used = subject_.usage.bindings.find(place);
-    const Usage usage = used != subject_.usage.bindings.end() ? used->second : Usage{};
+    const Usage usage = subject_.usage.of(place);
     const vk::PhysicalDeviceLimits& limits = vk_.properties.limits;
 
-    // Integers cannot be filtered, and a separate sampler may meet any of the images.
-    const auto isInteger = [](const Descriptor& own) {
-        return own.image && own.image->texel.kind != vkmini::Scalar::Kind::Float;
+    // Integers and depths may not be filtered, and a separate sampler may meet any of the images.
+    const auto isUnfiltered = [&](const Descriptor& own) {
+        return own.image && (own.image->texel.kind != vkmini::Scalar::Kind::Float ||
+                             subject_.usage.of({own.set, own.binding}).compared);
     };
     const bool nearest =
-        usage.compared ||
-        (declared.image
-             ? isInteger(declared)
-             : std::ranges::any_of(subject_.entry().descriptors, [&](const Descriptor& other) {
-                   return other.kind == SampledImage && isInteger(other);
-               }));
+        declared.image
+            ? isUnfiltered(declared)
+            : std::ranges::any_of(subject_.entry().descriptors, [&](const Descriptor& other) {
+                  return other.kind == SampledImage && isUnfiltered(other);
+              });
     const vk::Filter filter = nearest ? vk::Filter::eNearest : vk::Filter::eLinear;
     constexpr auto kClamp = vk::SamplerAddressMode::eClampToEdge;
     vk::SamplerCreateInfo sampler({}, filter, filter, vk::SamplerMipmapMode::eNearest, kClamp,

@@ -7,6 +7,7 @@
 #include "edit/passes.hpp"
 #include "edit/rewrite.hpp"
 #include "run/made_up.hpp"
+#include "run/partner_stage.hpp"
 #include "run/watchdog.hpp"
 
 namespace vkconst {
@@ -70,20 +71,12 @@ Job::Job(const vkmini::Vk& vk, Subject subject, vk::Extent2D size)
     // Robust access covers buffers and images, but not shared memory or a function's own arrays.
     if (inputs_.madeUpABuffer()) spirv_ = withIndicesClamped(spirv_);
     if (!subject_.isCompute())
-        vertexStage_.emplace_back(vk, vertexStageFor(subject_.entry().inputs));
-}
-
-std::uint32_t Job::extraBinding() const {
-    std::uint32_t free = 0;
-    for (const vkmini::Descriptor& own : subject_.entry().descriptors) {
-        if (own.set == 0) free = std::max(free, own.binding + 1);
-    }
-    return free;
+        vertexStage_.emplace_back(vk, vertexStageFor(subject_.entry().inputs, Feed::Visible));
 }
 
 std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
                                        const vkmini::Constants& constants, vkmini::Spirv spirv,
-                                       const vkmini::Buffer* extra) {
+                                       const vkmini::Binding* extra) {
     const vk::PhysicalDeviceLimits& limits = vk_.properties.limits;
     const vkmini::Block block = entry.pushBlock.value_or(vkmini::Block{});
     if (block.rangeEnd() > limits.maxUniformBufferRange) {
@@ -98,8 +91,7 @@ std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
         notes.push_back(fmt::format("not given, so zero: {}", fmt::join(notGiven, ", ")));
 
     std::vector<vkmini::Binding> more;
-    if (extra != nullptr)
-        more.push_back(bindBuffer(extraBinding(), vk::DescriptorType::eStorageBuffer, *extra));
+    if (extra != nullptr) more.push_back(*extra);
     vkmini::Buffer pushBuffer;
     if (block.rangeEnd() > limits.maxPushConstantsSize) {
         notes.push_back(fmt::format(
@@ -109,8 +101,8 @@ std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
                                   vkmini::Memory::Upload);
         pushBuffer.writeBytes(0, push);
         more.push_back(
-            bindBuffer(extraBinding() + 1, vk::DescriptorType::eUniformBuffer, pushBuffer));
-        spirv = withPushBlockInBuffer(spirv, extraBinding() + 1);
+            bindBuffer(freeBindingOf(entry) + 1, vk::DescriptorType::eUniformBuffer, pushBuffer));
+        spirv = withPushBlockInBuffer(spirv, freeBindingOf(entry) + 1);
     }
     if (!pushNotes_) pushNotes_ = notes;
 
@@ -143,7 +135,7 @@ vkmini::EntryPoint Job::checkedEntry(std::size_t index) const {
 
 Variant Job::build(std::size_t index, const vkmini::EntryPoint& entry,
                    std::shared_ptr<const Bound> bound, const vkmini::Constants& constants,
-                   bool robust) const {
+                   bool robust, const Variant* alike) const {
     Variant variant{index, std::move(bound), {}};
     const Extent workgroup = entry.workgroup.value_or(vkmini::Workgroup{}).size;
     const Extent usual = inputs_.defaultInvocations(workgroup);
@@ -167,9 +159,12 @@ Variant Job::build(std::size_t index, const vkmini::EntryPoint& entry,
     if (const Resource* target = inputs_.target(); target != nullptr && target->image)
         options.format = target->image->format.format;
     const vkmini::Stopwatch stopwatch;
-    variant.pipeline = !robust && subject_.isCompute() && vk_.has("pipelineRobustness")
-                           ? createUnrobustPipeline(vk_, variant.bound->program, constants)
-                           : createPipeline(vk_, {variant.bound->program, constants, options});
+    variant.pipeline =
+        alike != nullptr
+            ? alike->pipeline
+            : std::make_shared<const vk::UniquePipeline>(
+                  robust ? createPipeline(vk_, {variant.bound->program, constants, options})
+                         : createUnrobustPipeline(vk_, variant.bound->program, constants));
     variant.compileMs = stopwatch.milliseconds();
     return variant;
 }
@@ -191,15 +186,16 @@ Variant Job::compile(std::size_t index, bool robust) {
 }
 
 Variant Job::compileChanged(std::size_t index, const vkmini::Spirv& spirv,
-                            const vkmini::Buffer& buffer, const vkmini::Constants& constants) {
+                            const vkmini::Binding& extra, const vkmini::Constants& constants,
+                            const Variant* alike) {
     const vkmini::EntryPoint entry = checkedEntry(index);
     const std::lock_guard lock(mutex_);
-    return build(index, entry, bind(entry, constants, spirv, &buffer), constants, true);
+    return build(index, entry, bind(entry, constants, spirv, &extra), constants, true, alike);
 }
 
 void Job::record(vk::CommandBuffer cmd, const Variant& variant) const {
     const auto& [program, sets, push, pushBuffer] = *variant.bound;
-    cmd.bindPipeline(program.bindPoint(), *variant.pipeline);
+    cmd.bindPipeline(program.bindPoint(), **variant.pipeline);
     for (std::uint32_t set = 0; set < sets.size(); ++set) program.bind(cmd, sets[set].set, set);
     for (const vk::PushConstantRange& range : program.ranges())
         cmd.pushConstants(program.layout(), range.stageFlags, range.offset, range.size,
@@ -248,7 +244,9 @@ void Job::requireWholeLoops(std::size_t index) {
         vk_, sizeof(LoopGuard), vk::BufferUsageFlagBits::eStorageBuffer, vkmini::Memory::Readback);
     LoopGuard guard;
     buffer.write(0, guard);
-    run(compileChanged(index, withLoopGuard(spirv_, extraBinding()), buffer,
+    const std::uint32_t binding = freeBindingOf(subject_.entry());
+    run(compileChanged(index, withLoopGuard(spirv_, binding),
+                       bindBuffer(binding, vk::DescriptorType::eStorageBuffer, buffer),
                        subject_.combinations.constants(index)));
     std::memcpy(&guard, buffer.mapped.data(), sizeof guard);
     if (guard.cut == 0) return;

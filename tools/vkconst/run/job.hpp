@@ -20,7 +20,7 @@ struct Bound {
 struct Variant {
     std::size_t index = 0;
     std::shared_ptr<const Bound> bound;
-    vk::UniquePipeline pipeline;
+    std::shared_ptr<const vk::UniquePipeline> pipeline;
     Extent invocations = {};
     Extent groups = {};
     double compileMs = 0;
@@ -39,13 +39,14 @@ public:
     vk::Extent2D size() const { return size_; }
 
     /// From any thread. Throws the reason if the device cannot run this combination.
-    /// Without `robust`, accesses go unchecked as in a real program, if the device allows that.
+    /// Without `robust`, a kernel's accesses go unchecked. That needs pipelineRobustness.
     Variant compile(std::size_t index, bool robust = true);
-    /// The same for a changed module that takes one more storage buffer, at extraBinding().
+    /// The same for a changed module that takes one more buffer, at freeBindingOf() the entry.
+    /// If `alike` is given, the result shares its pipeline.
     Variant compileChanged(std::size_t index, const vkmini::Spirv& spirv,
-                           const vkmini::Buffer& buffer, const vkmini::Constants& constants);
+                           const vkmini::Binding& extra, const vkmini::Constants& constants,
+                           const Variant* alike = nullptr);
     const vkmini::Spirv& spirv() const { return spirv_; }
-    std::uint32_t extraBinding() const;
 
     /// Only the reader's shader: what a timer should see.
     void record(vk::CommandBuffer cmd, const Variant& variant) const;
@@ -66,11 +67,11 @@ public:
 private:
     std::shared_ptr<const Bound> bind(const vkmini::EntryPoint& entry,
                                       const vkmini::Constants& constants, vkmini::Spirv spirv,
-                                      const vkmini::Buffer* extra);
+                                      const vkmini::Binding* extra);
     vkmini::EntryPoint checkedEntry(std::size_t index) const;
     Variant build(std::size_t index, const vkmini::EntryPoint& entry,
                   std::shared_ptr<const Bound> bound, const vkmini::Constants& constants,
-                  bool robust) const;
+                  bool robust, const Variant* alike = nullptr) const;
 
     const vkmini::Vk& vk_;
     Subject subject_;

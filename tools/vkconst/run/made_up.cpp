@@ -1,6 +1,5 @@
 #include "run/made_up.hpp"
 
-#include "base/text.hpp"
 #include "input/values.hpp"
 
 #include <algorithm>
@@ -25,23 +24,6 @@ std::uint64_t defaultBits(const Slot& slot, std::optional<std::uint64_t> element
             0.55 + 0.45 * std::sin(0.0245436926 * static_cast<double>(*element) + 2.0 * slot.row);
     if (member.columns > 1) value = slot.row == slot.column ? 1 : 0;
     return encodeNumber(member.scalar, value);
-}
-
-std::string valueFor(const vkmini::Varying& input, std::size_t dimension) {
-    Member type = input.type;
-    type.array.erase(type.array.begin(),
-                     type.array.begin() + static_cast<std::ptrdiff_t>(dimension));
-    if (!type.array.empty()) {
-        return fmt::format(
-            "{}({})", type.typeName(),
-            fmt::join(std::vector(type.array[0].length, valueFor(input, dimension + 1)), ", "));
-    }
-    const bool isNormal = type.rows > 2 && vkmini::lowercase(input.name).contains("normal");
-    return fmt::format("{}({})", type.typeName(),
-                       type.scalar.kind != Scalar::Kind::Float ? "0"
-                       : type.columns > 1                      ? "1"
-                       : isNormal                              ? "vec4(uv * 2.0 - 1.0, 1.0, 0.0)"
-                                                               : "vec4(uv, 0.5, 1.0)");
 }
 
 } // namespace
@@ -87,29 +69,6 @@ void fillWithDefaults(const vkmini::Block& block, vkmini::Bytes& bytes) {
     for (std::uint64_t at = open->offset + period; at < bytes.size(); at += period)
         std::memcpy(&bytes[at], &bytes[open->offset],
                     std::min<std::uint64_t>(period, bytes.size() - at));
-}
-
-vkmini::Glsl vertexStageFor(const std::vector<vkmini::Varying>& inputs) {
-    std::string declarations;
-    std::string assignments;
-    for (const vkmini::Varying& input : inputs) {
-        const std::string name = fmt::format("out{}_{}", input.location, input.component);
-        declarations +=
-            fmt::format("layout(location = {}{}) out {} {};\n", input.location,
-                        input.component > 0 ? fmt::format(", component = {}", input.component) : "",
-                        input.type.typeName(), name);
-        assignments += fmt::format("    {} = {};\n", name, valueFor(input, 0));
-    }
-    return {"made-up.vert",
-            {"made-up.vert"},
-            fmt::format(R"(#version 460
-#extension GL_EXT_shader_explicit_arithmetic_types : require
-{}void main() {{
-    vec2 uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0;
-    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
-{}}}
-)",
-                        declarations, assignments)};
 }
 
 vkmini::Image pictureOfNumbers(const vkmini::Block& block, vkmini::ByteView bytes,

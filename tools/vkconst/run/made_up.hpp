@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/image.hpp"
-#include "compile/glsl.hpp"
 #include "spirv/descriptor.hpp"
 
 namespace vkconst {
@@ -13,10 +12,6 @@ vkmini::Image testPicture(std::uint32_t width, std::uint32_t height, bool smallI
 /// Identity matrices, 1 for a float and 4 for an integer; in an open array, a slow wave of floats
 /// and integers below 4.
 void fillWithDefaults(const vkmini::Block& block, vkmini::Bytes& bytes);
-
-/// A triangle over the whole target that feeds these inputs. Floats run from 0 to 1 from the top
-/// left, a normal is that of a dome, and integers are 0.
-vkmini::Glsl vertexStageFor(const std::vector<vkmini::Varying>& inputs);
 
 /// The numbers of a buffer's longest array, in rows of `columns`, or in a square if that is 0.
 /// Four-float elements are colours; anything else is grey, from its least to its greatest value.

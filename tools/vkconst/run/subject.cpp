@@ -116,18 +116,10 @@ Subject SubjectFlags::load(const vkmini::Path& output) {
     vkmini::Needs needs = validateForDriver(original);
     needs.required.insert(needs.required.end(), {"robustBufferAccess", "robustImageAccess"});
 
-    std::size_t entryIndex = 0;
-    std::uint32_t location = 0;
-    try {
-        entryIndex = chooseEntryPoint(original.reflection, entry_);
-        const vkmini::EntryPoint& entry = original.reflection.entryPoints[entryIndex];
-        if (entry.stage != vkmini::Stage::Fragment && entry.stage != vkmini::Stage::Compute)
-            throw vkmini::Error("it is a {} shader; give a fragment or a compute shader",
-                                stageName(entry.stage));
-        location = shownLocation(entry, location_);
-    } catch (const vkmini::Error& error) {
-        throw vkmini::Error("{}: {}", file_, error.what());
-    }
+    const std::size_t entryIndex =
+        chooseEntry(original, entry_, {vkmini::Stage::Fragment, vkmini::Stage::Compute});
+    const std::uint32_t location =
+        shownLocation(original.reflection.entryPoints[entryIndex], location_);
     const auto module =
         std::make_shared<const Module>(original.name, adapted(original.spirv, location));
     Subject subject{module,

@@ -40,8 +40,10 @@ std::set<std::uint32_t> withSources(const Words& ids, const Sources& sources) {
 ModuleUsage usageOf(const vkmini::Spirv& spirv) {
     const Editor module(spirv);
     ModuleUsage result;
-    std::set<std::uint32_t> opaqueTypes, pointerTypes;
+    std::set<std::uint32_t> opaqueTypes, pointerTypes, wideIntegers; // types, and their values
     for (const Op& op : module.globals) {
+        if (op.opcode == spv::OpTypeInt && op.operands[1] == 64)
+            wideIntegers.insert(op.operands[0]);
         if (op.opcode == spv::OpTypePointer) pointerTypes.insert(op.operands[0]);
         if (op.opcode >= spv::OpTypeImage && op.opcode <= spv::OpTypeSampledImage)
             opaqueTypes.insert(op.operands[0]);
@@ -55,6 +57,7 @@ ModuleUsage usageOf(const vkmini::Spirv& spirv) {
     Sources sources;
     Words read, written, compared;
     for (const auto& [opcode, in] : module.code) {
+        if (in.size() > 2 && wideIntegers.contains(in[0])) wideIntegers.insert(in[1]);
         switch (opcode) {
         case spv::OpLoad:
             if (!opaqueTypes.contains(in[0])) read.push_back(in[2]);
@@ -76,7 +79,8 @@ ModuleUsage usageOf(const vkmini::Spirv& spirv) {
         case spv::OpImageWrite: written.push_back(in[0]); break;
         case spv::OpConvertUToPtr: result.castsIntegers = true; break;
         case spv::OpBitcast:
-            result.castsPairs = result.castsPairs || pointerTypes.contains(in[0]);
+            if (pointerTypes.contains(in[0]))
+                (wideIntegers.contains(in[2]) ? result.castsIntegers : result.castsPairs) = true;
             break;
         case spv::OpAtomicLoad:
         case spv::OpImageRead: read.push_back(in[2]); break;

@@ -20,6 +20,8 @@ struct ModuleUsage {
     bool hasAddresses = false;  ///< whether it may use buffer references
     bool castsIntegers = false; ///< to references
     bool castsPairs = false;    ///< the same for a uvec2
+
+    Usage of(Place place) const { return bindings.contains(place) ? bindings.at(place) : Usage{}; }
 };
 
 ModuleUsage usageOf(const vkmini::Spirv& spirv);

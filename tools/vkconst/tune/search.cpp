@@ -63,31 +63,40 @@ public:
 
     void screen(const std::vector<std::size_t>& indices) {
         // A CPU device would be timed against the compiles, so there the two take turns.
-        const bool onCpu = vk_.properties.deviceType == vk::PhysicalDeviceType::eCpu;
-        Compiles compiles(job_, indices, onCpu ? 8 : 256);
+        Compiles compiles(job_, indices, onCpu() ? 8 : 256);
         compiles.startMore();
         checker_.emplace(vk_, job_);
         vkmini::Progress progress("tuning", indices.size());
         while (!compiles.done() && !interrupted) {
             compiles.startMore();
             const std::size_t earlier = leaders_.size();
-            for (std::future<Variant>& compiled : compiles.take(onCpu ? 1h : 20ms)) {
+            for (std::future<Variant>& compiled : compiles.take(onCpu() ? 1h : 20ms)) {
                 if (interrupted) break;
                 admit(indices[result_.trials.size()], compiled);
                 progress.step();
             }
             // Even with nothing new: it keeps the GPU awake.
-            if (leaders_.size() > earlier || !onCpu) dropLosers(earlier);
+            if (leaders_.size() > earlier || !onCpu()) dropLosers(earlier);
         }
         result_.interrupted = interrupted;
     }
 
     /// Without robust access, as a real program would have them; and so they are checked again.
     void decide() {
-        if (vk_.has("pipelineRobustness") && !job_.inputs().madeUpABuffer() && !interrupted) {
-            vkmini::parallelFor(leaders_.size(), vkmini::coreCount(), [&](std::size_t i) {
-                leaders_[i].variant = job_.compile(leaders_[i].variant.index, false);
+        result_.timedRobustly = !vk_.has("pipelineRobustness") || !job_.subject().isCompute() ||
+                                job_.inputs().madeUpABuffer() || interrupted;
+        if (!result_.timedRobustly) {
+            std::vector<Variant> plain(leaders_.size());
+            auto compiled = std::async(std::launch::async, [&] {
+                vkmini::parallelFor(plain.size(), vkmini::coreCount(), [&](std::size_t i) {
+                    plain[i] = job_.compile(leaders_[i].variant.index, false);
+                });
             });
+            while (!onCpu() && compiled.wait_for(0s) != std::future_status::ready)
+                time(leaders_, 1); // keeps the GPU awake
+            compiled.get();
+            for (std::size_t i = 0; i < plain.size(); ++i)
+                leaders_[i].variant = std::move(plain[i]);
             std::erase_if(leaders_, [&](const Kept& kept) {
                 return !isRight(kept.variant, result_.trials[kept.trial]);
             });
@@ -111,6 +120,8 @@ private:
         Variant variant;
         std::size_t trial;
     };
+
+    bool onCpu() const { return vk_.properties.deviceType == vk::PhysicalDeviceType::eCpu; }
 
     bool isRight(const Variant& variant, Trial& trial) {
         trial.reason = checker_ ? checker_->check(variant) : "";

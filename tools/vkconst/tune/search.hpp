@@ -24,6 +24,7 @@ struct SearchResult {
     std::vector<Leader> leaders; ///< timed again, in turns; the fastest first
     std::optional<std::size_t> reference;
     bool interrupted = false;
+    bool timedRobustly = true;
 };
 
 /// Tries these combinations. Ctrl-C ends it early, with what it has.

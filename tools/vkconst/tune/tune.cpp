@@ -52,6 +52,8 @@ std::vector<std::string> remarksOn(const SearchResult& result, const Combination
             all.label(*result.reference)));
     if (const std::size_t tied = tiedWithBest(result.leaders).size(); tied > 0)
         remarks.push_back(fmt::format("{} more cannot be told apart from the best", tied));
+    if (!result.leaders.empty() && result.timedRobustly)
+        remarks.emplace_back("the times include bounds checks, which a real program may not have");
     if (!result.leaders.empty() && result.leaders[0].timing.median() < vkmini::kTooShortToTimeMs)
         remarks.emplace_back(
             "the job is too short to time, so the order means little; give it more work");

@@ -1,0 +1,122 @@
+"""What lavapipe cannot show: that constants remove code, and that the cache file holds code."""
+
+import json
+import os
+import re
+import subprocess
+
+from support import BUILD, ROOT, words
+from vkconst.case import FAULTS, VkconstCase
+
+ON_AMD = "cost --gpu navi21 --validate"
+
+
+def glsl_in(file, *names):
+    """The text of these Glsl objects of a C++ file, one after another."""
+    source = (ROOT / file).read_text()
+    return "".join(
+        re.search(rf'Glsl {name}{{.*?R"\((.*?)\)"', source, re.DOTALL)[1] for name in names
+    )
+
+
+def instructions(cost):
+    return cost["statistics"]["Instructions"]
+
+
+class AmdCase(VkconstCase):
+    def setUp(self):
+        super().setUp()
+        said = self.run_program(BUILD / "tests/cache_hits", "unused 0 0", status=(0, 1))
+        if "is missing" in said and not os.environ.get("VKMINI_NO_SKIPS"):
+            self.skipTest("the driver RADV, from mesa-vulkan-drivers, is missing")
+        self.assertEqual(said, "0\n")
+
+
+class ConstantsRemoveCode(AmdCase):
+    def shares(self, source, flags):
+        """Each variant's instructions, as a share of the ubershader's."""
+        report = self.report(ON_AMD, self.write("s.frag", source), flags)
+        return [instructions(v) / instructions(report["run_time"]) for v in report["variants"]]
+
+    def test_p21(self):
+        source = glsl_in("p21-specconst/main.cpp", "kChecker")
+        flags = "--spec CELLS=4,8 --spec BRIGHTNESS=1 --spec SWAP=true,false"
+        self.assertLess(max(self.shares(source, flags)), 0.9)
+
+    def test_p25(self):
+        source = glsl_in("common/scenes/blend_modes.cpp", "kAdvancedBlend", "kBlendMain")
+        modes = ",".join(map(str, range(15)))
+        self.assertLess(max(self.shares(source, f"--spec MODE={modes}")), 0.5)
+
+    def test_p26(self):
+        source = glsl_in("p26-capabilities/main.cpp", "kDecal", "kSampleDecal")
+        by_sampler, by_shader = self.shares(source, "--spec SUPPORTS_DECAL=true,false")
+        self.assertLess(by_sampler, 0.7 * by_shader)
+        self.assertLess(by_shader, 1)
+
+    def test_p29(self):
+        self.run_program(BUILD / "p29-stutter/app", "--save-shader material.frag")
+        said = self.vkconst(ON_AMD, "material.frag --spec MATERIAL=0,4095")
+        self.assertRegex(
+            said, r"(?s)Instructions.*run time +\d{3}.*MATERIAL removes [89]\d% of the"
+        )
+
+    def test_p30(self):
+        app = BUILD / "p30-machinecode/app"
+        said = self.run_program(app, "--device llvmpipe --assembly --headless out.ppm")
+        found = re.findall(r" (\d+) instructions\n(.*?)s_endpgm", said, re.DOTALL)
+        defined, specialized, pushed = (found[way::3] for way in range(3))
+        self.assertEqual(defined, specialized)
+        self.assertEqual(["s_cbranch" in code for _, code in found], [False, False, True] * 3)
+        plain, glowing, many = (int(count) for count, _ in specialized)
+        self.assertTrue(plain < glowing < int(pushed[0][0]) < many, found)
+
+
+class Cost(AmdCase):
+    def test_no_input_or_output_is_folded_away(self):
+        work = "sin(sin(sin(sin(sin(sin({}))))))"
+        head = "#version 460\nlayout(constant_id = 0) const bool ON = false;\n"
+        for name, declared, target, value in [
+            ("a.frag", "layout(location = 0) flat in ivec4 a; layout(location = 2) out vec4 b;", "b", "vec4(a)"),
+            ("a.vert", "layout(location = 3) in mat2 a; layout(location = 1) out B { vec2 b[2]; };", "b[1]", "a[1]"),
+            ("a.comp", "layout(binding = 0) buffer B { vec2 a; };", "a", "a"),
+        ]:  # fmt: skip
+            with self.subTest(name):
+                body = f"{target} = ON ? {work.format(value)} : {value};"
+                self.write(name, f"{head}{declared}\nvoid main() {{ {body} }}")
+                off, on = self.report(ON_AMD, name)["variants"]
+                self.assertGreaterEqual(instructions(on) - instructions(off), 24)
+
+    def test_assembly_and_a_skipped_variant(self):
+        flags = "--assembly --spec 0=8,5000"
+        good, bad = self.report(ON_AMD, FAULTS / "workgroup_past_limit.comp", flags)["variants"]
+        self.assertIn("image_store", good["assembly"])
+        self.assertIn("workgroup would be 5000", bad["reason"])
+
+    def test_what_the_compiler_cannot_take_is_an_error(self):
+        shader = self.write(
+            "a.comp",
+            """#version 460
+            #extension GL_NV_shader_sm_builtins : require
+            layout(binding = 0) buffer B { uint a; };
+            void main() { a = gl_SMIDNV; }""",
+        )
+        self.assertIn("lacks shaderSMBuiltins", self.vkconst(ON_AMD, shader, status=1))
+        self.assertIn("for 'navi99'", self.vkconst("cost --gpu navi99", shader, status=1))
+
+
+class CacheFile(AmdCase):
+    def hits(self, first, count):
+        return json.loads(self.run_program(BUILD / "tests/cache_hits", ".", first, count))
+
+    def test_a_second_process_gets_real_hits(self):
+        self.assertEqual([self.hits(0, 8), self.hits(0, 12), self.hits(0, 12)], [0, 8, 12])
+
+    def test_two_writers_entries_both_survive(self):
+        command = words(BUILD / "tests/cache_hits", ". 0 8 wait")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, cwd=self.folder, text=True, **pipes) as slow:
+            self.assertEqual(slow.stdout.readline(), "0\n")
+            self.assertEqual(self.hits(8, 8), 0)
+            slow.communicate("save now\n")
+        self.assertEqual(self.hits(0, 16), 16)

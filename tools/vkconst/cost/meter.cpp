@@ -1,0 +1,105 @@
+#include "cost/meter.hpp"
+
+#include "edit/passes.hpp"
+#include "gpu/pipeline.hpp"
+#include "input/combinations.hpp"
+#include "run/partner_stage.hpp"
+
+namespace vkconst {
+namespace {
+
+using vkmini::Scalar;
+using vkmini::Stage;
+using vkmini::Varying;
+
+/// Four channels of the type's own kind, so that no format lets the compiler drop one.
+vk::Format formatOf(Scalar scalar, bool isColor) {
+    using enum vk::Format;
+    if (scalar.kind == Scalar::Kind::Float)
+        return isColor ? eR16G16B16A16Sfloat : eR32G32B32A32Sfloat;
+    return scalar.kind == Scalar::Kind::Int ? eR32G32B32A32Sint : eR32G32B32A32Uint;
+}
+
+/// The format at each location that is used.
+std::map<std::uint32_t, vk::Format> formatsOf(const std::vector<Varying>& varyings, bool isColor) {
+    std::map<std::uint32_t, vk::Format> formats;
+    for (const Varying& varying : varyings) {
+        if (varying.type.scalar.bits == 64)
+            throw vkmini::Error("'{}' has 64 bits, and no attribute is made up for that",
+                                vkmini::printable(varying.name));
+        for (std::uint32_t i = 0; i < varying.vectors(); ++i)
+            formats[varying.location + i] = formatOf(varying.type.scalar, isColor);
+    }
+    return formats;
+}
+
+vkmini::VertexBuffers verticesFor(const vkmini::EntryPoint& entry) {
+    constexpr std::uint32_t kAttributeBytes = 16;
+    vkmini::VertexBuffers vertices;
+    std::uint32_t offset = 0;
+    for (const auto& [location, format] : formatsOf(entry.inputs, false)) {
+        vertices.attributes.push_back({location, 0, static_cast<VkFormat>(format), offset});
+        offset += kAttributeBytes;
+    }
+    if (offset > 0) vertices.bindings.push_back({0, offset, VK_VERTEX_INPUT_RATE_VERTEX});
+    return vertices;
+}
+
+} // namespace
+
+Meter::Meter(const vkmini::Vk& vk, const vkmini::EntryPoint& entry, bool withAssembly)
+    : vk_(vk), entry_(entry), flags_(vk::PipelineCreateFlagBits::eCaptureStatisticsKHR) {
+    if (withAssembly) flags_ |= vk::PipelineCreateFlagBits::eCaptureInternalRepresentationsKHR;
+    if (!vk.device || entry.stage == Stage::Compute) return;
+    partner_.emplace_back(vk, entry.stage == Stage::Vertex
+                                  ? fragmentStageFor(entry.outputs)
+                                  : vertexStageFor(entry.inputs, Feed::Opaque));
+}
+
+vk::UniquePipeline Meter::compile(const vkmini::Shader& shader,
+                                  const vkmini::Constants& constants) const {
+    std::vector<vkmini::Shader> shaders = partner_;
+    shaders.insert(entry_.stage == Stage::Vertex ? shaders.begin() : shaders.end(), shader);
+    const vkmini::Program program(vk_, shaders, {}, constants);
+    if (entry_.stage != Stage::Fragment) {
+        const auto vertices = program.isCompute() ? vkmini::VertexBuffers() : verticesFor(entry_);
+        return createPipeline(vk_, {program, constants, {}, vertices}, {}, flags_);
+    }
+    // An output without an attachment would be dropped, with all the code behind it.
+    std::vector<vk::Format> formats;
+    for (const auto& [location, format] : formatsOf(entry_.outputs, true)) {
+        if (location >= vk_.properties.limits.maxColorAttachments)
+            throw vkmini::Error("its output at location {} is past the device's limit", location);
+        formats.resize(location + 1, format);
+    }
+    const std::vector attachments(
+        formats.size(),
+        vk::PipelineColorBlendAttachmentState().setColorWriteMask(vk::ColorComponentFlags(0xf)));
+    const auto blend = vk::PipelineColorBlendStateCreateInfo().setAttachments(attachments);
+    const vk::PipelineRenderingCreateInfo rendering(0, formats, vk::Format::eD16Unorm);
+    const vkmini::Specialization specialization(vk_, program, constants);
+    const vkmini::GraphicsDefaults defaults({.depthStencilFormat = vk::Format::eD16Unorm});
+    vk::GraphicsPipelineCreateInfo info =
+        defaults.createInfo(specialization.stages(), program.layout());
+    info.setFlags(flags_).setPColorBlendState(&blend).setPNext(&rendering);
+    return vk_.device->createGraphicsPipelineUnique({}, info).value;
+}
+
+Cost Meter::measure(const vkmini::Module& module, const vkmini::ConstantBits& values) const {
+    module.entryWith(chooseEntryPoint(module.reflection, entry_.name), values);
+    Cost cost;
+    const vkmini::Spirv words = folded(module.spirv, values);
+    const vkmini::ByteView bytes = vkmini::bytesOf<std::uint32_t>(words);
+    cost.spirvBytes = bytes.size();
+    cost.spirvHash = vkmini::hashBytes(bytes);
+    if (!vk_.device) return cost;
+
+    const vkmini::Shader shader(vk_, module, entry_.name);
+    const vk::UniquePipeline pipeline = compile(shader, constantsOf(module.reflection, values));
+    cost.statistics = statisticsOf(vk_, *pipeline, shader.stage());
+    if (flags_ & vk::PipelineCreateFlagBits::eCaptureInternalRepresentationsKHR)
+        cost.assembly = assemblyOf(vk_, *pipeline, shader.stage());
+    return cost;
+}
+
+} // namespace vkconst

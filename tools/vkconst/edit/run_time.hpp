@@ -1,0 +1,29 @@
+// The ubershader that one would write instead: the same module, with constants read from a buffer.
+#pragma once
+
+#include "spirv/reflection.hpp"
+
+#include <set>
+
+namespace vkconst {
+
+using ConstantIds = std::set<std::uint32_t>;
+
+class RunTimeRewriter {
+public:
+    /// The module must be valid. The results have only this entry point.
+    RunTimeRewriter(const vkmini::Spirv& spirv, const vkmini::EntryPoint& entry);
+
+    /// Those that can be. The others size a type or a workgroup, or stand where SPIR-V allows only
+    /// a constant.
+    ConstantIds movableAmong(const ConstantIds& ids) const;
+    /// Reads these constants from a uniform buffer at set 0 and this binding.
+    vkmini::Spirv rewritten(const ConstantIds& ids, std::uint32_t binding) const;
+    /// That buffer's bytes.
+    static vkmini::Bytes bufferFor(const ConstantIds& ids, const vkmini::ConstantBits& values);
+
+private:
+    vkmini::Spirv inlined_;
+};
+
+} // namespace vkconst
