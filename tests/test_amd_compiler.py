@@ -76,16 +76,37 @@ class Cost(AmdCase):
     def test_no_input_or_output_is_folded_away(self):
         work = "sin(sin(sin(sin(sin(sin({}))))))"
         head = "#version 460\nlayout(constant_id = 0) const bool ON = false;\n"
+        at = "layout(location = {})".format
+        plain = f"{at(0)} in vec4 a; {at(0)} out vec4 c;"
+        multiview = "#extension GL_EXT_multiview : require\n"
         for name, declared, target, value in [
-            ("a.frag", "layout(location = 0) flat in ivec4 a; layout(location = 2) out vec4 b;", "b", "vec4(a)"),
-            ("a.vert", "layout(location = 3) in mat2 a; layout(location = 1) out B { vec2 b[2]; };", "b[1]", "a[1]"),
+            ("a.frag", f"{at(0)} flat in ivec4 a; {at(2)} out vec4 b;", "b", "vec4(a)"),
+            ("a.vert", f"{at(3)} in mat2 a; {at(1)} out B {{ vec2 b[2]; }};", "b[1]", "a[1]"),
+            ("dual.frag", f"{plain} {at('0, index = 1')} out vec4 b;", "c = a; b", "a"),
+            ("view.frag", multiview + plain, "c = a; if (gl_ViewIndex == 1) c", "a"),
             ("a.comp", "layout(binding = 0) buffer B { vec2 a; };", "a", "a"),
-        ]:  # fmt: skip
+        ]:
             with self.subTest(name):
                 body = f"{target} = ON ? {work.format(value)} : {value};"
                 self.write(name, f"{head}{declared}\nvoid main() {{ {body} }}")
                 off, on = self.report(ON_AMD, name)["variants"]
                 self.assertGreaterEqual(instructions(on) - instructions(off), 24)
+
+    def test_arrays_of_inputs_and_outputs_that_a_constant_sizes(self):
+        source = """#version 460
+            layout(constant_id = 0) const int N = {};
+            layout(location = 0) in vec4 a[N]; layout(location = 0) out vec4 b[N];
+            void main() {{ for (int i = 0; i < N; ++i) b[i] = sin(a[i]); }}"""
+        one, four = (
+            self.report(ON_AMD, self.write("a.frag", source.format(default)), "--spec N=4")
+            for default in (1, 4)
+        )
+        self.assertEqual(instructions(one["variants"][0]), instructions(four["variants"][0]))
+
+    def test_a_vertex_shader_is_counted_without_culling(self):
+        source = "#version 460\nlayout(location = 0) in vec4 a; void main() { gl_Position = a; }"
+        (only,) = self.report(ON_AMD, self.write("a.vert", source))["variants"]
+        self.assertLess(instructions(only), 60)
 
     def test_assembly_and_a_skipped_variant(self):
         flags = "--assembly --spec 0=8,5000"

@@ -53,8 +53,12 @@ double valueOf(const vk::PipelineExecutableStatisticKHR& statistic) {
 bool openAmdCompiler(Vk& vk, const std::string& family) {
     const std::string choice = std::exchange(vk.deviceChoice, "(RADV " + family + ")");
     setenv("RADV_FORCE_FAMILY", family.c_str(), 1);
+    // Culling code would be most of a vertex shader's count.
+    const bool isOurs = std::getenv("RADV_DEBUG") == nullptr;
+    if (isOurs) setenv("RADV_DEBUG", "nonggc", 1);
     const bool opened = openIfItReports(vk, true);
     unsetenv("RADV_FORCE_FAMILY"); // or the next instance would get that device too
+    if (isOurs) unsetenv("RADV_DEBUG");
     vk.deviceChoice = choice;
     vk.queue = nullptr;
     return opened;

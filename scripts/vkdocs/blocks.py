@@ -7,7 +7,7 @@ import re
 import shlex
 import subprocess
 import textwrap
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -39,7 +39,7 @@ class Page:
     keep_samples: bool
 
     def refreshed(self) -> str:
-        fillers = {
+        fillers: dict[str, Callable[[str], str]] = {
             "listing": self.listing,
             "output": self.output,
             "sample": self.output,

@@ -26,6 +26,7 @@ class WithoutCompiler(VkconstCase):
         report = self.report("cost", SHADERS / "spec_bool_sparse_unused.frag", flags, env=NO_DRIVER)
         self.assertEqual([v["same_code_as"] for v in report["variants"]], [None, None, 0, 1])
         self.assertEqual(report["verdicts"]["NEVER_READ"], "changes nothing")
+        self.assertRegex(self.said, "all of this is with .*SHIFT = -7")
 
     def test_constants_that_must_stay_constants(self):
         shader = self.write(

@@ -60,6 +60,10 @@ class MadeUp(RenderCase):
         seen = ["more.x * 14", "length(normal) > 0.5", "cell.y", "list[1] * 14", "extra.tint.w"]
         self.assertEqual(self.numbers(declared, [*seen, "0", "0"])[:5], [1, 1, 0, 7, 1])
 
+    def test_an_input_that_a_constant_sizes(self):
+        declared = "layout(constant_id = 0) const int N = 1; layout(location = 1) in vec4 c[N];"
+        self.assertEqual(self.numbers(declared, ["c[N - 1].w"], "--spec N=4"), [1])
+
     def test_blocks_are_harmless_and_can_be_given_in_part(self):
         declared = "layout(binding = 2) uniform Camera { mat4 view; float gain; int count; } eye;"
         seen = ["eye.view[1][1]", "eye.view[1][0]", "eye.gain", "eye.count"]

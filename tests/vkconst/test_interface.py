@@ -144,6 +144,9 @@ class Programs(HeaderCase):
         self.write("a.frag", fragment.replace("binding = 1", "binding = 0"))
         said = self.vkconst("header --program p a.vert a.frag", status=1)
         self.assertRegex(said, "set 0, binding 0 is 'scene'.* and 'paint'")
+        self.write("a.frag", fragment.replace("in float light", "flat in int light"))
+        said = self.vkconst("header --program p a.vert a.frag", status=1)
+        self.assertRegex(said, "disagree about location 1.*float light.*int light")
 
 
 class Names(HeaderCase):

@@ -47,7 +47,7 @@ def random_shader(generator, types):
         statements = [
             f"if ({expression(1)} > x) return {expression(1)};",
             f"for (int k = 0; k < ({expression(1)} & 3); ++k) x += {expression(1)};",
-            f"switch ({expression(1)} & 1) {{ case 0: x ^= {expression(1)}; break; default: ++x; }}",
+            f"switch ({expression(1)} & 1) {{ case 0: x ^= {expression(1)}; default: ++x; }}",
             f"if (({expression(1)} & 15) == 7) discard;",
         ]
         body = " ".join(generator.sample(statements, 3))
@@ -103,6 +103,11 @@ class Freeze(RenderCase):
         self.assertEqual(
             (entry["workgroup_size"][0], entry["workgroup_size_ids"]), (8, [None, 1, None])
         )
+
+    def test_an_empty_workgroup_is_refused(self):
+        flags = "--spec 0=0 -o out.spv"
+        said = self.vkconst("freeze", FAULTS / "workgroup_past_limit.comp", flags, status=1)
+        self.assertIn("x would be 0", said)
 
     def test_refusals_write_nothing(self):
         shader = self.write("a.frag", (FAULTS / "constant_sizes_push_array.frag").read_text())

@@ -33,6 +33,16 @@ class Sweep(VkconstCase):
         )
         self.assertIn("FOG=false  (same picture as #0, from other code)", said)
 
+    def test_buffers_that_differ_only_in_scale_differ(self):
+        source = """#version 460
+            layout(local_size_x_id = 0) in;
+            layout(constant_id = 1) const int SCALE = 1;
+            layout(binding = 0) writeonly buffer B { int x[]; };
+            void main() { x[gl_GlobalInvocationID.x] = SCALE * int(gl_GlobalInvocationID.x); }"""
+        report = self.report("sweep", self.write("a.comp", source), "--spec SCALE=1,2 --spec 0=4,8")
+        self.assertEqual([v["same_as"] for v in report["variants"]], [None, 0, None, 2])
+        self.assertEqual((report["fixed"], report["run_time"]["draws_the_same"]), (["0"], True))
+
     def test_a_variant_that_cannot_run_is_skipped(self):
         flags = "--spec 0=8,64 --spec 1=8,32"
         variants = self.report("sweep", FAULTS / "workgroup_past_limit.comp", flags)["variants"]

@@ -89,6 +89,13 @@ class Tune(VkconstCase):
         report = self.tune("tune mixed.comp --spec WHICH=0,1,2,3,4 --expect cells=cells.bin")
         self.assertEqual([v["status"] for v in report["variants"]], ["ok"] * 2 + ["wrong"] * 3)
 
+    def test_small_values_are_judged_at_their_own_scale(self):
+        self.write("terms.bin", floats([1e-8] * 64))
+        self.write("sums.bin", floats([64e-8] * 1000))
+        for reference in ("--expect sums=sums.bin", "--buffer-size sums=4000"):
+            report = self.tune(JOB, reference, "--spec STEP=1,2 --spec WASTE=0")
+            self.assertEqual([v["status"] for v in report["variants"]], ["ok", "wrong"])
+
     def test_stopped_it_reports_what_it_has(self):
         many = ",".join(map(str, range(1, 5000)))
         command = words(VKCONST, JOB, "--device llvmpipe --json --spec", f"WASTE={many}")

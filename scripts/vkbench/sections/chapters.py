@@ -23,7 +23,7 @@ def measure_workgroups(bench: Runner) -> Section:
         flags = ["--image", "64x64", "--search", "few", "--radius", "1"]
     run = partial(bench.report, "p28-workgroups", *flags)
     reports = bench.interleave({"": run}, rounds=3, warm_up=False)[""]
-    best, usual, worst, pushed, copy = (
+    best, usual, _worst, pushed, copy = (
         section.add(label, "ms", [report[key] for report in reports])
         for label, key in {
             "Best shape": "best_ms",

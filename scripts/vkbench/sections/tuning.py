@@ -95,19 +95,12 @@ def measure_blur(bench: Runner, section: Section) -> None:
     (bench.scratch / "source.bin").write_bytes(row.tobytes() * side)
     lists: Lists = {"0": [16, 32, 64, 128, 256], "1": [1, 2, 4, 8], "ROWS": [2, 4, 8, 16]}
     lists |= {"RADIUS": [4], "RUNNING": [True], "SHARED": [False, True]}
-    _, report = tune(
-        bench,
-        kernel,
-        lists,
-        *(
-            "--where",
-            "ID0 * ID1 <= 256",
-            f"--push=size={side},{side}",
-            f"--push=stride={side // 4}",
-        ),
-        f"--invocations=SHARED ? ({side // 4} + ID0 - 3) / (ID0 - 2) * ID0 : {side // 4},{side} / ROWS",
-        *("--buffer=source=source.bin", f"--buffer-size=result={side * side * 4}"),
-    )
+    stride = side // 4
+    across = f"SHARED ? ({stride} + ID0 - 3) / (ID0 - 2) * ID0 : {stride}"  # two lanes only help
+    flags = ["--where=ID0 * ID1 <= 256", f"--invocations={across},{side} / ROWS"]
+    flags += [f"--push=size={side},{side}", f"--push=stride={stride}"]
+    flags += ["--buffer=source=source.bin", f"--buffer-size=result={side * side * 4}"]
+    _, report = tune(bench, kernel, lists, *flags)
     section.ratio(
         "Chapter 28's blur: tune's best over its own", [report["best"]["gpu_ms"]], [own["best_ms"]]
     )

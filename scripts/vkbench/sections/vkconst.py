@@ -19,9 +19,8 @@ def shader(generator: random.Random, functions: int) -> str:
     lines += [f"layout(constant_id = {i}) const int C{i} = {i};" for i in range(4)]
     for binding, kind in enumerate(["uniform", "uniform", "readonly buffer"]):
         members = (f"{generator.choice(TYPES)} m{i};" for i in range(generator.randint(2, 12)))
-        lines.append(
-            f"layout(binding = {binding}) {kind} B{binding} {{ vec4 v; {' '.join(members)} }} b{binding};"
-        )
+        block = f"B{binding} {{ vec4 v; {' '.join(members)} }} b{binding}"
+        lines.append(f"layout(binding = {binding}) {kind} {block};")
     lines += ["layout(binding = 3) uniform sampler2D image;", "vec4 f0(vec4 c) { return c; }"]
     for i in range(1, functions + 1):
         lines.append(

@@ -92,6 +92,22 @@ void printStudy(const vkmini::Vk& vk, const Study& result, const Combinations& a
         fmt::print("  {} {}\n", vkmini::printable(all.axes()[i][0].name), result.verdicts[i]);
 }
 
+void printNotes(const Module& module, const Study& result, const Combinations& all) {
+    (void)std::fflush(stdout);
+    vkmini::ConstantBits defaults;
+    const ConstantIds listed = all.ids();
+    for (const vkmini::SpecConstant& constant : module.reflection.constants) {
+        if (!listed.contains(constant.id)) defaults[constant.id] = constant.defaultBits;
+    }
+    if (!defaults.empty())
+        fmt::print(stderr, "note: all of this is with {}; --spec tries other values\n",
+                   describeConstants(module.reflection, defaults));
+    if (std::ranges::any_of(result.verdicts,
+                            [](const std::string& verdict) { return verdict.contains("adds"); }))
+        fmt::print(stderr,
+                   "note: larger code is often an unrolled loop, and faster; sweep times it\n");
+}
+
 void openAnyCompiler(vkmini::Vk& vk, const std::string& family) {
     if (family.empty()) {
         if (!openCompiler(vk))
@@ -138,12 +154,16 @@ int costCommand(const Arguments& arguments) {
                            specs.empty() ? bothValuesOfEachBool(module.reflection)
                                          : parseAssignments("--spec", specs),
                            kMostCosted);
+    vk.needs.optional.emplace_back("dualSrcBlend");
     vkmini::turnOffDriverCache(); // it does not keep the statistics
     openAnyCompiler(vk, family);
-    explainCrashes(fmt::format("the compiler crashed on {}; try another --gpu or --device", file));
+    explainCrashes(fmt::format("the optimizer or the compiler crashed on {}; see that no value "
+                               "divides by zero or overflows, or try another --gpu",
+                               file));
     const Study result = study(Meter(vk, entry, withAssembly), module, entry, all);
     vkmini::requireNoValidationErrors();
     (asJson ? printStudyAsJson : printStudy)(vk, result, all);
+    printNotes(module, result, all);
     if (withAssembly && std::ranges::all_of(result.variants, &std::string::empty, &Cost::assembly))
         fmt::print(stderr, "note: this compiler shows no assembly; --gpu navi21 does\n");
     return 0;

@@ -26,15 +26,28 @@ int freezeCommand(const Arguments& arguments) {
     validateForDriver(module);
     const vkmini::ConstantBits values =
         Combinations(module.reflection, parseAssignments("--spec", specs), 1).bits(0);
-    // With a constant left open, a size that is wrong now may still become right.
-    if (values.size() == module.reflection.constants.size()) {
+    const auto requireLegalValues = [&] {
         for (std::size_t i = 0; i < module.reflection.entryPoints.size(); ++i)
             module.entryWith(i, values);
+    };
+    // With a constant left open, a size that is wrong now may still become right.
+    if (values.size() == module.reflection.constants.size()) requireLegalValues();
+    explainCrashes("SPIRV-Tools crashed on " + file +
+                   "; see that no value divides by zero or overflows");
+    std::optional<Module> result;
+    try {
+        validateForDriver(result.emplace(file, frozen(module.spirv, values)));
+    } catch (const vkmini::Error&) {
+        requireLegalValues(); // it has the better words
+        throw;
     }
-    explainCrashes("SPIRV-Tools crashed on " + file);
-    Module result(file + ", with these values,", frozen(module.spirv, values));
-    validateForDriver(result);
-    vkmini::writeFile(output, vkmini::bytesOf<std::uint32_t>(result.spirv));
+    for (const vkmini::EntryPoint& entry : result->reflection.entryPoints) {
+        for (std::size_t axis = 0; axis < 3 && entry.workgroup; ++axis) {
+            if (entry.workgroup->size[axis] == 0 && entry.workgroup->dependsOn[axis].empty())
+                throw vkmini::Error("{}: the workgroup's {} would be 0", file, "xyz"[axis]);
+        }
+    }
+    vkmini::writeFile(output, vkmini::bytesOf<std::uint32_t>(result->spirv));
     return 0;
 }
 

@@ -48,37 +48,46 @@ vkmini::VertexBuffers verticesFor(const vkmini::EntryPoint& entry) {
 } // namespace
 
 Meter::Meter(const vkmini::Vk& vk, const vkmini::EntryPoint& entry, bool withAssembly)
-    : vk_(vk), entry_(entry), flags_(vk::PipelineCreateFlagBits::eCaptureStatisticsKHR) {
+    : vk_(vk), entryName_(entry.name), flags_(vk::PipelineCreateFlagBits::eCaptureStatisticsKHR) {
+    for (const vkmini::Need& need : vk.needs.required) {
+        if (need.text() == "multiview") viewMask_ = 0b11;
+    }
     if (withAssembly) flags_ |= vk::PipelineCreateFlagBits::eCaptureInternalRepresentationsKHR;
-    if (!vk.device || entry.stage == Stage::Compute) return;
-    partner_.emplace_back(vk, entry.stage == Stage::Vertex
-                                  ? fragmentStageFor(entry.outputs)
-                                  : vertexStageFor(entry.inputs, Feed::Opaque));
 }
 
-vk::UniquePipeline Meter::compile(const vkmini::Shader& shader,
+vk::UniquePipeline Meter::compile(const vkmini::Shader& shader, const vkmini::EntryPoint& entry,
                                   const vkmini::Constants& constants) const {
-    std::vector<vkmini::Shader> shaders = partner_;
-    shaders.insert(entry_.stage == Stage::Vertex ? shaders.begin() : shaders.end(), shader);
+    // Constants may size the inputs and outputs, so each variant gets a partner of its own.
+    std::vector<vkmini::Shader> shaders;
+    if (entry.stage == Stage::Fragment)
+        shaders.emplace_back(vk_, vertexStageFor(entry.inputs, Feed::Opaque));
+    shaders.push_back(shader);
+    if (entry.stage == Stage::Vertex) shaders.emplace_back(vk_, fragmentStageFor(entry.outputs));
     const vkmini::Program program(vk_, shaders, {}, constants);
-    if (entry_.stage != Stage::Fragment) {
-        const auto vertices = program.isCompute() ? vkmini::VertexBuffers() : verticesFor(entry_);
-        return createPipeline(vk_, {program, constants, {}, vertices}, {}, flags_);
-    }
+    if (program.isCompute()) return createPipeline(vk_, {program, constants}, {}, flags_);
+
     // An output without an attachment would be dropped, with all the code behind it.
     std::vector<vk::Format> formats;
-    for (const auto& [location, format] : formatsOf(entry_.outputs, true)) {
+    for (const auto& [location, format] :
+         formatsOf(shaders.back().entryWith(program.resolve(constants).back()).outputs, true)) {
         if (location >= vk_.properties.limits.maxColorAttachments)
             throw vkmini::Error("its output at location {} is past the device's limit", location);
         formats.resize(location + 1, format);
     }
-    const std::vector attachments(
-        formats.size(),
-        vk::PipelineColorBlendAttachmentState().setColorWriteMask(vk::ColorComponentFlags(0xf)));
+    vk::PipelineColorBlendAttachmentState attachment;
+    attachment.setColorWriteMask(vk::ColorComponentFlags(0xf));
+    if (std::ranges::count(entry.outputs, 1U, &Varying::index) > 0) {
+        attachment.setBlendEnable(VK_TRUE)
+            .setSrcColorBlendFactor(vk::BlendFactor::eSrc1Color)
+            .setSrcAlphaBlendFactor(vk::BlendFactor::eSrc1Alpha);
+    }
+    const std::vector attachments(formats.size(), attachment);
     const auto blend = vk::PipelineColorBlendStateCreateInfo().setAttachments(attachments);
-    const vk::PipelineRenderingCreateInfo rendering(0, formats, vk::Format::eD16Unorm);
+    const vk::PipelineRenderingCreateInfo rendering(viewMask_, formats, vk::Format::eD16Unorm);
     const vkmini::Specialization specialization(vk_, program, constants);
-    const vkmini::GraphicsDefaults defaults({.depthStencilFormat = vk::Format::eD16Unorm});
+    const vkmini::GraphicsDefaults defaults({.depthStencilFormat = vk::Format::eD16Unorm},
+                                            entry.stage == Stage::Vertex ? verticesFor(entry)
+                                                                         : vkmini::VertexBuffers());
     vk::GraphicsPipelineCreateInfo info =
         defaults.createInfo(specialization.stages(), program.layout());
     info.setFlags(flags_).setPColorBlendState(&blend).setPNext(&rendering);
@@ -86,7 +95,8 @@ vk::UniquePipeline Meter::compile(const vkmini::Shader& shader,
 }
 
 Cost Meter::measure(const vkmini::Module& module, const vkmini::ConstantBits& values) const {
-    module.entryWith(chooseEntryPoint(module.reflection, entry_.name), values);
+    const vkmini::EntryPoint entry =
+        module.entryWith(chooseEntryPoint(module.reflection, entryName_), values);
     Cost cost;
     const vkmini::Spirv words = folded(module.spirv, values);
     const vkmini::ByteView bytes = vkmini::bytesOf<std::uint32_t>(words);
@@ -94,8 +104,9 @@ Cost Meter::measure(const vkmini::Module& module, const vkmini::ConstantBits& va
     cost.spirvHash = vkmini::hashBytes(bytes);
     if (!vk_.device) return cost;
 
-    const vkmini::Shader shader(vk_, module, entry_.name);
-    const vk::UniquePipeline pipeline = compile(shader, constantsOf(module.reflection, values));
+    const vkmini::Shader shader(vk_, module, entryName_);
+    const vk::UniquePipeline pipeline =
+        compile(shader, entry, constantsOf(module.reflection, values));
     cost.statistics = statisticsOf(vk_, *pipeline, shader.stage());
     if (flags_ & vk::PipelineCreateFlagBits::eCaptureInternalRepresentationsKHR)
         cost.assembly = assemblyOf(vk_, *pipeline, shader.stage());

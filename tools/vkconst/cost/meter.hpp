@@ -23,13 +23,13 @@ public:
     Cost measure(const vkmini::Module& module, const vkmini::ConstantBits& values) const;
 
 private:
-    vk::UniquePipeline compile(const vkmini::Shader& shader,
+    vk::UniquePipeline compile(const vkmini::Shader& shader, const vkmini::EntryPoint& entry,
                                const vkmini::Constants& constants) const;
 
     const vkmini::Vk& vk_;
-    vkmini::EntryPoint entry_;
+    std::string entryName_;
     vk::PipelineCreateFlags flags_;
-    std::vector<vkmini::Shader> partner_; // none for a compute shader
+    std::uint32_t viewMask_ = 0; // with one view, gl_ViewIndex would fold
 };
 
 } // namespace vkconst

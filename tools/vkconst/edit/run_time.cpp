@@ -57,11 +57,18 @@ void loadConstant(Editor& module, std::vector<Op>& code, const Op& constant, std
     }
 }
 
-/// Older validators do not check that these operands are constants.
-bool needsConstantLast(const Op& op) {
-    return op.opcode == spv::OpGroupNonUniformQuadSwap ||
-           (op.opcode >= spv::OpGroupNonUniformIAdd &&
-            op.opcode <= spv::OpGroupNonUniformLogicalXor && op.operands.size() == 6);
+/// The uses that need a constant, and that older validators do not check.
+bool needsOneOf(const Op& op, const std::set<std::uint32_t>& ids) {
+    std::span<const std::uint32_t> needed;
+    if (op.opcode == spv::OpExecutionModeId || op.opcode == spv::OpDecorateId)
+        needed = std::span(op.operands).subspan(2);
+    if (op.opcode == spv::OpDecorate && op.operands[1] == spv::DecorationBuiltIn)
+        needed = std::span(op.operands).first(1);
+    if (op.opcode == spv::OpGroupNonUniformQuadSwap ||
+        (op.opcode >= spv::OpGroupNonUniformIAdd && op.opcode <= spv::OpGroupNonUniformLogicalXor &&
+         op.operands.size() == 6))
+        needed = std::span(op.operands).last(1);
+    return std::ranges::any_of(needed, [&](std::uint32_t id) { return ids.contains(id); });
 }
 
 /// Moves the constants, and all that is computed from them, to the start of the entry point. They
@@ -135,9 +142,11 @@ ConstantIds RunTimeRewriter::movableAmong(const ConstantIds& ids) const {
     for (const std::uint32_t id : ids) {
         Editor module(inlined_);
         const std::set<std::uint32_t> moved = moveIntoCode(module, {id}, 0);
-        const bool isNeeded = std::ranges::any_of(module.code, [&](const Op& op) {
-            return needsConstantLast(op) && moved.contains(op.operands.back());
-        });
+        bool isNeeded = false;
+        for (const std::vector<Op>* section :
+             {&module.preamble, &module.annotations, &module.code}) {
+            for (const Op& op : *section) isNeeded = isNeeded || needsOneOf(op, moved);
+        }
         if (!isNeeded && isValid(module.finish())) movable.insert(id);
     }
     return movable;

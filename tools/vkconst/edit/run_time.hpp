@@ -3,11 +3,9 @@
 
 #include "spirv/reflection.hpp"
 
-#include <set>
-
 namespace vkconst {
 
-using ConstantIds = std::set<std::uint32_t>;
+using vkmini::ConstantIds;
 
 class RunTimeRewriter {
 public:

@@ -216,6 +216,7 @@ std::string programDeclarationsFor(std::span<const vkmini::Module> modules, bool
         }
     }
     std::ranges::sort(stages, {}, &EntryPoint::stage);
+    requireVaryingsMatch(stages);
     const std::string layout = layoutTables(stages);
     const std::optional<Block> push = sharedPushBlock(stages);
     const std::vector<Descriptor> descriptors = sharedDescriptors(stages);

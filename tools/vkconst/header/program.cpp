@@ -163,6 +163,30 @@ std::vector<Descriptor> sharedDescriptors(std::span<const EntryPoint> stages) {
     return descriptors;
 }
 
+void requireVaryingsMatch(std::span<const vkmini::EntryPoint> stages) {
+    const vkmini::EntryPoint *writer = nullptr, *reader = nullptr;
+    for (const vkmini::EntryPoint& entry : stages) { // the later a stage, the higher its bit
+        if (entry.stage == vkmini::Stage::Fragment) {
+            reader = &entry;
+        } else if (writer == nullptr || entry.stage > writer->stage) {
+            writer = &entry;
+        }
+    }
+    if (writer == nullptr || reader == nullptr) return;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, const vkmini::Varying*> written;
+    for (const vkmini::Varying& out : writer->outputs)
+        written[{out.location, out.component}] = &out;
+    for (const vkmini::Varying& in : reader->inputs) {
+        const vkmini::Varying* out = written[{in.location, in.component}];
+        if (out == nullptr || out->type.scalar == in.type.scalar) continue;
+        throw vkmini::Error(
+            "the stages disagree about location {}: the {} stage writes {} {}, and the "
+            "fragment stage reads {} {}",
+            in.location, stageName(writer->stage), out->type.typeName(),
+            vkmini::printable(out->name), in.type.typeName(), vkmini::printable(in.name));
+    }
+}
+
 std::string recordMethod(std::span<const vkmini::PushRange> ranges, std::uint32_t origin) {
     std::string text = "\n    // push.record(vkCmdPushConstants, cmd, layout)\n"
                        "    void record(PFN_vkCmdPushConstants call, VkCommandBuffer cmd, "

@@ -15,24 +15,27 @@ using vkmini::use::kAny;
 const vkmini::Glsl kCompare{"compare.comp", vkmini::here(), R"(
 #version 460
 layout(local_size_x = 128) in;
-layout(push_constant) uniform Shape { uint words, headWords, periodWords, slot; float tolerance; };
+layout(push_constant) uniform Shape { uint words, headWords, periodWords, slot; float tolerance; bool surveys; };
 layout(binding = 0) readonly buffer Actual { uint actual[]; };
 layout(binding = 1) readonly buffer Expected { uint expected[]; };
 layout(binding = 2) readonly buffer Rules { uvec2 rules[]; };
-layout(binding = 3) buffer Tally { uvec2 tally[]; };  // how many words are wrong, and the first
+layout(binding = 3) buffer Tally { uvec4 tally[]; };  // wrong words, the first of them, the largest value
 const uint FLOAT = 1, LOW_HALF = 2, HIGH_HALF = 4, DOUBLE = 8, LEVELS = 16;
+
+float largest = 0.0, least;
 
 // By their bits, because a driver may assume that there is no infinity or NaN.
 bool isClose(uint a, uint b, uint infinity, float x, float y) {
     uint size = infinity | (infinity - 1);
     if ((a & infinity) == infinity || (b & infinity) == infinity)
         return a == b || ((a & size) > infinity && (b & size) > infinity);
-    return abs(x - y) <= tolerance * max(1.0, abs(y));
+    largest = max(largest, abs(y));
+    return abs(x - y) <= tolerance * max(least, abs(y));
 }
 
 bool isRight(uint i) {
     uvec2 rule = rules[i < headWords ? i : headWords + (i - headWords) % periodWords];
-    uint a = actual[i], b = expected[i];
+    uint b = expected[i], a = surveys ? b : actual[i];
     bool right = ((a ^ b) & rule.y) == 0;
     if ((rule.x & FLOAT) != 0) right = isClose(a, b, 0x7f800000, uintBitsToFloat(a), uintBitsToFloat(b));
     for (int part = 0; part < 2; ++part) {
@@ -44,10 +47,11 @@ bool isRight(uint i) {
         right = all(lessThanEqual(abs(unpackUnorm4x8(a) - unpackUnorm4x8(b)), vec4(max(tolerance, 0.004))));
 #ifdef HAS_DOUBLES
     if ((rule.x & DOUBLE) != 0) {
-        uvec2 x = uvec2(a, actual[i + 1]), y = uvec2(b, expected[i + 1]);
+        uvec2 y = uvec2(b, expected[i + 1]), x = surveys ? y : uvec2(a, actual[i + 1]);
         bool finite = (x.y & 0x7ff00000) != 0x7ff00000 && (y.y & 0x7ff00000) != 0x7ff00000;
         double error = abs(packDouble2x32(x) - packDouble2x32(y));
-        right = finite ? error <= tolerance * max(1.0lf, abs(packDouble2x32(y))) : isClose(x.y, y.y, 0x7ff00000, 0, 0);
+        if (finite) largest = max(largest, float(abs(packDouble2x32(y))));
+        right = finite ? error <= tolerance * max(least, abs(packDouble2x32(y))) : isClose(x.y, y.y, 0x7ff00000, 0, 0);
     }
 #endif
     return right;
@@ -55,11 +59,13 @@ bool isRight(uint i) {
 
 void main() {
     uint wrong = 0, first = ~0u;
+    least = surveys ? 1.0 : min(1.0, uintBitsToFloat(tally[slot].z));
     for (uint i = gl_GlobalInvocationID.x; i < words; i += gl_NumWorkGroups.x * 128) {
         if (isRight(i)) continue;
         ++wrong;
         first = min(first, i);
     }
+    if (surveys) atomicMax(tally[slot].z, floatBitsToUint(largest));
     if (wrong == 0) return;
     atomicAdd(tally[slot].x, wrong);
     atomicMin(tally[slot].y, first);
@@ -69,6 +75,7 @@ void main() {
 constexpr std::uint32_t kFloat = 1, kLowHalf = 2, kDouble = 8, kLevels = 16;
 
 using Rule = std::array<std::uint32_t, 2>;
+using Tally = std::array<std::uint32_t, 4>;
 
 /// The array that ends a block. Its rules repeat, so they take no room for each element.
 const Member* repeatingPart(const vkmini::Block& block) {
@@ -131,7 +138,7 @@ Checker::Checker(const vkmini::Vk& vk, const Job& job)
     : vk_(vk), job_(job),
       program_(vk, {{vk, vk.has("shaderFloat64") ? kCompare.with("HAS_DOUBLES") : kCompare}}),
       pipeline_(createPipeline(vk, {program_})),
-      tally_(createBuffer(vk, sizeof(Rule) * (job.inputs().resources().size() + 1),
+      tally_(createBuffer(vk, sizeof(Tally) * (job.inputs().resources().size() + 1),
                           vk::BufferUsageFlagBits::eStorageBuffer, vkmini::Memory::Readback)) {
     for (const Resource& resource : job.inputs().resources()) {
         if (!resource.writable || !resource.canBeRead()) continue;
@@ -158,6 +165,7 @@ Checker::Checker(const vkmini::Vk& vk, const Job& job)
             vk, program_,
             {bindBuffer(0, kStorage, resource.contents()), bindBuffer(1, kStorage, output.expected),
              bindBuffer(2, kStorage, output.rules), bindBuffer(3, kStorage, tally_)});
+        tally_.write(shape.slot * sizeof(Tally), Tally{});
         outputs_.push_back(std::move(output));
     }
     if (outputs_.empty())
@@ -170,11 +178,11 @@ bool Checker::needsReference() const {
 
 std::string Checker::check(const Variant& variant) {
     for (const Output& output : outputs_)
-        tally_.write(output.shape.slot * sizeof(Rule), Rule{0, UINT32_MAX});
+        tally_.write(output.shape.slot * sizeof(Tally), std::array{0U, UINT32_MAX});
     job_.run(variant, [&](vk::CommandBuffer cmd) {
         // Few enough rounds for lavapipe, and enough workgroups for any GPU.
         constexpr std::uint32_t kMostGroups = 8192;
-        for (const Output& output : outputs_) {
+        for (Output& output : outputs_) {
             output.resource->fetch(cmd);
             if (!output.known) {
                 cmd.copyBuffer(*output.resource->contents().buffer, *output.expected.buffer,
@@ -183,13 +191,21 @@ std::string Checker::check(const Variant& variant) {
             }
             cmd.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline_);
             program_.bind(cmd, output.set.set);
-            cmd.pushConstants<Shape>(program_.layout(), vk::ShaderStageFlagBits::eCompute, 0,
-                                     output.shape);
-            cmd.dispatch(std::min(output.shape.words / 128 + 1, kMostGroups), 1, 1);
+            const auto dispatch = [&](vk::Bool32 surveys) {
+                output.shape.surveys = surveys;
+                cmd.pushConstants<Shape>(program_.layout(), vk::ShaderStageFlagBits::eCompute, 0,
+                                         output.shape);
+                cmd.dispatch(std::min(output.shape.words / 128 + 1, kMostGroups), 1, 1);
+            };
+            if (!std::exchange(output.surveyed, true)) {
+                dispatch(VK_TRUE);
+                vkmini::memoryBarrier(cmd, kAny, kAny);
+            }
+            dispatch(VK_FALSE);
         }
     });
     for (const Output& output : outputs_) {
-        Rule tally{};
+        Tally tally{};
         std::memcpy(&tally, &tally_.mapped[output.shape.slot * sizeof tally], sizeof tally);
         if (tally[0] > 0) return describeMistake(output, tally[0], tally[1]);
     }

@@ -1,4 +1,5 @@
 // Compares what a trial wrote with the right answer, on the device and by the members' types.
+// Values near 0 are judged as if they were 1, or the largest right value if that is less.
 #pragma once
 
 #include "run/job.hpp"
@@ -24,6 +25,7 @@ private:
         std::uint32_t periodWords;
         std::uint32_t slot;
         float tolerance;
+        vk::Bool32 surveys = VK_FALSE; ///< finds the largest right value, and compares nothing
     };
     struct Output {
         const Resource* resource;
@@ -32,6 +34,7 @@ private:
         Shape shape;
         vkmini::DescriptorSet set;
         bool known;
+        bool surveyed = false;
     };
 
     std::string describeMistake(const Output& output, std::uint32_t count,

@@ -35,7 +35,12 @@ public:
 
 private:
     using Views = std::vector<const vkmini::Descriptor*>; ///< the variables at one binding
+    static constexpr std::uint32_t kDefaultJobSide = 64;
+    static constexpr const char* kAnyAddress = "(addresses)";
 
+    /// The last of the list that names it; null if none does.
+    static const Assignment* givenFor(const Resource& resource,
+                                      const std::vector<Assignment>& list);
     void addBinding(const Views& views);
     void addImage(Resource& resource, const vkmini::Descriptor& declared, bool isCompared);
     void addBuffer(Resource& resource, vk::BufferUsageFlags usage, std::uint64_t limit,

@@ -70,8 +70,6 @@ Job::Job(const vkmini::Vk& vk, Subject subject, vk::Extent2D size)
         vk.deviceName(), subject_.module->name));
     // Robust access covers buffers and images, but not shared memory or a function's own arrays.
     if (inputs_.madeUpABuffer()) spirv_ = withIndicesClamped(spirv_);
-    if (!subject_.isCompute())
-        vertexStage_.emplace_back(vk, vertexStageFor(subject_.entry().inputs, Feed::Visible));
 }
 
 std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
@@ -106,7 +104,9 @@ std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
     }
     if (!pushNotes_) pushNotes_ = notes;
 
-    std::vector<vkmini::Shader> shaders = vertexStage_;
+    std::vector<vkmini::Shader> shaders;
+    if (!subject_.isCompute())
+        shaders.emplace_back(vk_, vertexStageFor(entry.inputs, Feed::Visible));
     shaders.emplace_back(vk_, subject_.module->name, spirv, entry.name);
     const vkmini::Program program(vk_, shaders, {}, constants);
     std::vector<vkmini::DescriptorSet> sets;
@@ -175,6 +175,8 @@ Variant Job::compile(std::size_t index, bool robust) {
     const vkmini::Constants constants = subject_.combinations.constants(index);
     std::vector<std::uint32_t> layoutKey{entry.pushBlock ? entry.pushBlock->rangeEnd() : 0};
     for (const vkmini::Descriptor& own : entry.descriptors) layoutKey.push_back(own.count);
+    for (const vkmini::Varying& input : entry.inputs)
+        layoutKey.push_back(static_cast<std::uint32_t>(input.vectors()));
 
     std::unique_lock lock(mutex_);
     if (bound_.size() > kMostKept) bound_.clear();

@@ -59,6 +59,7 @@ public:
 
     /// What the last run wrote, at the job's size.
     vkmini::Image picture(const Variant& variant) const;
+    vkmini::Bytes read(const Resource& resource) const { return resource.read(vk_); }
     /// Writes the files of --save.
     void save() const;
     /// Prints what was made up or left at zero.
@@ -78,7 +79,6 @@ private:
     vk::Extent2D size_;
     Inputs inputs_;
     vkmini::Spirv spirv_;
-    std::vector<vkmini::Shader> vertexStage_; // none for a compute shader
     vk::UniqueCommandBuffer cmd_;
     vk::UniqueFence done_;
     std::mutex mutex_;

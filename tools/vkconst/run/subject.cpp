@@ -81,7 +81,7 @@ void SubjectFlags::addSaveFlag(vkmini::Flags& flags) {
 
 void SubjectFlags::addExpectFlags(vkmini::Flags& flags) {
     flags.number("--tolerance", tolerance_, 0, 1e30F,
-                 "How far a real number may be off, times its right value if that is above 1");
+                 "How far a real number may be off, as a share of its right value");
     flags.texts("--expect", expected_, "NAME=FILE", "The right answer for a buffer or image");
 }
 

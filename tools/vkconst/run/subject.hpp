@@ -23,7 +23,7 @@ struct Subject {
     std::vector<std::array<std::int64_t, 3>> invocations; ///< for each combination, if given
     std::vector<Assignment> push, uniforms, textures, buffers, bufferSizes, expected, saved;
     double timeLimitSeconds = 0; ///< 0 for the device's default
-    /// A real number may differ by this much, times its right value if that is above 1.
+    /// A real number may differ by this share of its right value, or of a floor. See Checker.
     float tolerance = 0;
 
     const vkmini::EntryPoint& entry() const { return module->reflection.entryPoints[entryIndex]; }

@@ -47,8 +47,10 @@ vkmini::Image drawFirst(Job& job, Ubershader& ubershader, std::size_t index, Row
     job.run(variant);
     row.firstDrawMs = stopwatch.milliseconds();
     vkmini::Image picture = job.picture(variant);
-    job.requireWholeLoops(index);
     row.pictureHash = vkmini::hashBytes(vkmini::bytesOf<vkmini::Pixel>(picture.pixels));
+    if (const Resource* shown = job.inputs().shown(); shown != nullptr && !shown->image)
+        row.pictureHash = vkmini::hashBytes(job.read(*shown)); // its picture hides the scale
+    job.requireWholeLoops(index);
     row.variant = std::move(variant);
     try {
         if (ubershader.movable().empty()) return picture;
