@@ -119,14 +119,15 @@ void App::openDevice(vk::Extent2D size) {
     window_->show(size);
 }
 
-std::vector<Shader> App::startWith(vk::Extent2D size, const std::vector<ShaderSource>& sources) {
+std::vector<Shader> App::startWith(vk::Extent2D size, const Needs& needs,
+                                   std::initializer_list<ShaderSource> sources) {
+    vk.needs.add(needs);
     parse();
     const auto compileAll = [&, cacheFolder = userCacheFolder()] {
         std::vector<Module> modules;
-        for (const ShaderSource& source : sources) {
-            const Glsl* glsl = std::get_if<Glsl>(&source);
+        for (const auto& [glsl, module] : sources) {
             modules.push_back(glsl != nullptr ? Module(glsl->name, compile(*glsl, cacheFolder))
-                                              : std::get<Module>(source));
+                                              : *module);
         }
         return modules;
     };

@@ -38,7 +38,14 @@ void addSizeFlag(Flags& flags, const std::string& name, vk::Extent2D& value,
                  const std::string& help);
 
 /// A shader as App::start takes it: text to compile, or SPIR-V such as a generated header's kSpirv.
-using ShaderSource = std::variant<Glsl, Module>;
+/// It only points to them, so that no chapter compiles the code that copies a Module.
+struct ShaderSource {
+    ShaderSource(const Glsl& text) : glsl(&text) {}
+    ShaderSource(const Module& code) : module(&code) {}
+
+    const Glsl* glsl = nullptr;
+    const Module* module = nullptr;
+};
 
 /// Flags, device, and the frame loop for a window or a picture.
 class App {
@@ -58,8 +65,7 @@ public:
     template <std::convertible_to<ShaderSource>... Sources>
     std::array<Shader, sizeof...(Sources)> start(vk::Extent2D size, const Needs& needs,
                                                  const Sources&... sources) {
-        vk.needs.add(needs);
-        [[maybe_unused]] const std::vector<Shader> shaders = startWith(size, {sources...});
+        [[maybe_unused]] const std::vector<Shader> shaders = startWith(size, needs, {sources...});
         [[maybe_unused]] std::size_t next = 0;
         return {((void)sources, shaders[next++])...};
     }
@@ -79,7 +85,8 @@ public:
     void save(const Image& picture) const;
 
 private:
-    std::vector<Shader> startWith(vk::Extent2D size, const std::vector<ShaderSource>& sources);
+    std::vector<Shader> startWith(vk::Extent2D size, const Needs& needs,
+                                  std::initializer_list<ShaderSource> sources);
     void openInstance();
     void openDevice(vk::Extent2D size);
     void runHeadless(const Scene& scene);

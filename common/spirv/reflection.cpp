@@ -153,11 +153,11 @@ private:
             entry.stage == Stage::Mesh) {
             entry.workgroup = workgroupOf(op[1]);
         }
-        std::ranges::stable_sort(entry.descriptors, {}, [](const Descriptor& descriptor) {
-            return std::pair(descriptor.set, descriptor.binding);
+        std::ranges::sort(entry.descriptors, {}, [](const Descriptor& descriptor) {
+            return std::tie(descriptor.set, descriptor.binding, descriptor.name);
         });
         for (std::vector<Varying>* list : {&entry.inputs, &entry.outputs}) {
-            std::ranges::stable_sort(*list, {}, [](const Varying& varying) {
+            std::ranges::sort(*list, {}, [](const Varying& varying) {
                 return std::tuple(varying.location, varying.index, varying.component);
             });
         }

@@ -57,9 +57,9 @@ Member VariableReader::memberOf(const Type& type, const Notes& notes, Budget& bu
 
     const Type* leaf = &type;
     for (; leaf->element != nullptr; leaf = leaf->element) {
-        const bool mayBeOpen = leaf == &type && &budget == &buffers_;
-        if (!leaf->length &&
-            !(mayBeOpen && (leaf->is(spv::OpTypeRuntimeArray) || !leaf->sizedBy.empty()))) {
+        const bool mayBeOpen = leaf == &type && &budget == &buffers_ &&
+                               (leaf->is(spv::OpTypeRuntimeArray) || !leaf->sizedBy.empty());
+        if (!leaf->length && !mayBeOpen) {
             throw CannotLayOut("the length of '{}' cannot be worked out{}", printable(notes.name),
                                leaf->problem != nullptr ? ": " + *leaf->problem : "");
         }

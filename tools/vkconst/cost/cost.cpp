@@ -63,8 +63,11 @@ bool belongsInTable(const vkmini::Statistic& statistic) {
 void printStudy(const vkmini::Vk& vk, const Study& result, const Combinations& all) {
     const auto columnsOf = [](const Cost& cost) {
         std::vector<vkmini::Statistic> columns;
-        std::ranges::copy_if(cost.statistics, std::back_inserter(columns), belongsInTable);
-        std::ranges::stable_partition(columns, vkmini::countsInstructions);
+        for (const vkmini::Statistic& statistic : cost.statistics) {
+            if (belongsInTable(statistic))
+                columns.insert(countsInstructions(statistic) ? columns.begin() : columns.end(),
+                               statistic);
+        }
         columns.push_back({"SPIR-V bytes", static_cast<double>(cost.spirvBytes)});
         return columns;
     };

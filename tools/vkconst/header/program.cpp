@@ -40,7 +40,8 @@ public:
     }
 
     Block finish() {
-        std::ranges::stable_sort(views_, {}, [](const View& view) { return view.first.offset; });
+        std::ranges::sort(
+            views_, {}, [](const View& view) { return std::pair(view.first.offset, view.second); });
         const View* last = nullptr;
         for (const View& view : views_) {
             const Member& member = view.first;

@@ -169,8 +169,8 @@ void Inputs::fillBuffer(Resource& resource, std::set<const Assignment*>& usedUni
     // A buffer for results starts as zeros, as counters and sums need.
     const bool isSized = givenFor(resource, subject_.bufferSizes) != nullptr ||
                          givenFor(resource, subject_.expected) != nullptr;
-    const bool isMadeUp =
-        file == nullptr && !(resource.usage.written && (isSized || !resource.usage.read));
+    const bool isForResults = resource.usage.written && (isSized || !resource.usage.read);
+    const bool isMadeUp = file == nullptr && !isForResults;
     if (isMadeUp) fillWithDefaults(block, bytes);
     for (const Member& member : block.members) {
         if (!subject_.usage.hasAddresses) break;
