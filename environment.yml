@@ -29,5 +29,6 @@ dependencies:
   - gtest
   - gmock
   - numpy
+  - xorg-xorgproto
   - matplotlib-base
   - mkdocs-material

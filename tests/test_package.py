@@ -1,5 +1,6 @@
 """The installed package, through the commands in docs/using.md."""
 
+import json
 import os
 import shutil
 import sys
@@ -61,11 +62,11 @@ class Installed(Case):
         self.run_program(VKCONST, "compare before.png after.png")
 
     def tune_the_product(self, project):
-        self.env["PATH"] = (
-            f"{self.home}/vkmini/bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
-        )
+        python = "/usr/bin" if ON_DEBIAN else Path(sys.executable).parent  # the one with NumPy
+        self.env["PATH"] = f"{self.home}/vkmini/bin:{python}:{os.environ['PATH']}"
         said = self.shell("cd ~/rings\n" + "".join(code_blocks("docs/tuning.md", "sh")))
-        self.assertRegex(said, r"\d+ ok, 0 wrong")
+        variants = json.loads((project / "search.json").read_text())["variants"]
+        self.assertEqual([variant["status"] for variant in variants], ["ok"] * 12)
         self.assertIn("True", said)
         self.shell("ctest --test-dir ~/rings/build -R product")
         (project / "expected/product.bin").write_bytes(bytes(64))

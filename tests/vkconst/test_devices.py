@@ -27,7 +27,7 @@ class Needs(RenderCase):
 
     def test_a_need_is_met_or_named(self):
         self.right_or_refused(
-            FAULTS / "subgroup_clustered.frag", [128] * 3, "VK_SUBGROUP_FEATURE_CLUSTERED_BIT"
+            FAULTS / "subgroup_clustered.comp", [128] * 3, "VK_SUBGROUP_FEATURE_CLUSTERED_BIT"
         )
         self.right_or_refused(
             FAULTS / "uniform_control_flow.frag", [255] * 3, "shaderSubgroupUniformControlFlow"
