@@ -92,7 +92,9 @@ def measure_blur(bench: Runner, section: Section) -> None:
     kernel = bench.scratch / "blur.comp"
     bench.run(bench.build / "p28-workgroups/app", "--save-kernel", kernel)
     row = array("f", (x * 73 % 17 / 17 for x in range(side)))
-    (bench.scratch / "source.bin").write_bytes(row.tobytes() * side)
+    # Row by row: this process's peak memory would count as that of every later child.
+    with (bench.scratch / "source.bin").open("wb") as source:
+        source.writelines([row.tobytes()] * side)
     lists: Lists = {"0": [16, 32, 64, 128, 256], "1": [1, 2, 4, 8], "ROWS": [2, 4, 8, 16]}
     lists |= {"RADIUS": [4], "RUNNING": [True], "SHARED": [False, True]}
     stride = side // 4

@@ -55,7 +55,7 @@ void printStudyAsJson(const vkmini::Vk& vk, const Study& result, const Combinati
 bool belongsInTable(const vkmini::Statistic& statistic) {
     constexpr std::array kNames{"sgprs",         "vgprs",       "spilled sgprs",
                                 "spilled vgprs", "code size",   "register count",
-                                "binary size",   "spill count", "local memory size"};
+                                "binary size",   "spill count", "stack size"};
     return countsInstructions(statistic) ||
            std::ranges::count(kNames, vkmini::lowercase(statistic.name)) > 0;
 }
