@@ -81,7 +81,7 @@ public:
 
     /// Large enough to take measurable time and to outgrow the caches, and within every limit.
     static vk::Extent2D sizeForTiming(const vkmini::Vk& vk) {
-        if (vk.properties.deviceType == vk::PhysicalDeviceType::eCpu) return {512, 256};
+        if (vk.isCpu()) return {512, 256};
         vk::DeviceSize ownMemory = 0;
         for (const vk::MemoryHeap& heap : vk.phys.getMemoryProperties().memoryHeaps) {
             if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal)

@@ -275,11 +275,10 @@ void chapter(vkmini::App& app) {
     const Blur rival{"any radius", {app.vk, {anyRadius}, {images.setLayout()}}, radius};
     const Blur copy{"copy", kernel, 0}; // radius 0 folds to a copy
 
-    const bool onCpu = app.vk.properties.deviceType == vk::PhysicalDeviceType::eCpu;
     std::vector<Trial> trials;
     for (const Blur* each : {&ours[0], &ours[1], &ours[2], &rival, &copy})
         addTrials(trials, *each, app.vk.properties.limits,
-                  breadth == "all" || (breadth == "auto" && !onCpu));
+                  breadth == "all" || (breadth == "auto" && !app.vk.isCpu()));
     const vk::Extent2D timed = image.width > 0 ? image : Images::sizeForTiming(app.vk);
     fmt::print("{} trials on {}x{} floats\n", trials.size(), timed.width, timed.height);
     search(app.vk, Images(app.vk, timed), trials);

@@ -48,12 +48,15 @@ void requireImageSize(std::uint64_t width, std::uint64_t height) {
     }
 }
 
+bool isImageName(const Path& path) {
+    return hasEnding(path, ".png") || hasEnding(path, ".ppm");
+}
+
 void requireImageName(const Path& path) {
-    if (hasEnding(path, ".png")) {
-        if (!kHasPng) throw UsageError("cannot write {}: {}", path.string(), kNoPng);
-    } else if (!hasEnding(path, ".ppm")) {
+    if (!isImageName(path))
         throw UsageError("cannot write '{}': the name must end in .ppm or .png", path.string());
-    }
+    if (!kHasPng && hasEnding(path, ".png"))
+        throw UsageError("cannot write {}: {}", path.string(), kNoPng);
 }
 
 void saveImage(const Path& path, const Image& image) {

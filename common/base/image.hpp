@@ -38,6 +38,7 @@ inline constexpr std::uint32_t kMaxImageSide = 16384;
 
 /// Throws UsageError unless saveImage can write a file of this name.
 void requireImageName(const Path& path);
+bool isImageName(const Path& path);
 
 /// Writes binary PPM (without alpha) or RGBA PNG, by the name's ending.
 void saveImage(const Path& path, const Image& image);

@@ -126,7 +126,7 @@ std::vector<Timing> GpuTimer::compare(std::span<const Record> rivals, int rounds
 
     // The first run does not count: a driver may compile or move memory then.
     const std::vector<double> first = race.run(order, &progress);
-    const bool hasClocks = vk_.properties.deviceType != vk::PhysicalDeviceType::eCpu;
+    const bool hasClocks = !vk_.isCpu();
     if (hasClocks && !isAwake)
         workUntilSteady(race, std::ranges::find(first, median(first)) - first.begin());
 

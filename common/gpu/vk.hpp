@@ -49,6 +49,7 @@ struct Vk {
     std::string driverName() const;
     /// Whether createDevice turned it on, or it is a property that holds.
     bool has(const Need& need) const;
+    bool isCpu() const { return properties.deviceType == vk::PhysicalDeviceType::eCpu; }
     bool isLavapipe() const;
 
     vk::UniqueShaderModule shader(std::string source, shaderc_shader_kind kind,

@@ -122,8 +122,7 @@ std::vector<Rule> rulesFor(const Resource& resource, std::uint32_t words) {
 }
 
 vkmini::Bytes expectedBytes(const Resource& resource, const vkmini::Path& file) {
-    const bool isPicture = vkmini::hasEnding(file, ".png") || vkmini::hasEnding(file, ".ppm");
-    vkmini::Bytes bytes = resource.image && isPicture
+    vkmini::Bytes bytes = resource.image && vkmini::isImageName(file)
                               ? encodeTexels(vkmini::loadImage(file), resource.image->format)
                               : readRawData(file);
     if (bytes.size() != resource.size)

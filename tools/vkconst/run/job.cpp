@@ -221,9 +221,8 @@ void Job::prepareRepeat(vk::CommandBuffer cmd) const {
 }
 
 void Job::run(const Variant& variant, const vkmini::Record& after) const {
-    const bool onCpu = vk_.properties.deviceType == vk::PhysicalDeviceType::eCpu;
     const double seconds = subject_.timeLimitSeconds > 0 ? subject_.timeLimitSeconds
-                           : onCpu                       ? 60
+                           : vk_.isCpu()                 ? 60
                                                          : 10;
     const std::string label = subject_.combinations.label(variant.index);
     const Watchdog watchdog(
@@ -270,7 +269,7 @@ vkmini::Image Job::picture(const Variant& variant) const {
 void Job::save() const {
     for (const auto& [name, file] : subject_.saved) {
         const Resource& resource = inputs_.called(name, "--save");
-        if (vkmini::hasEnding(file, ".png") || vkmini::hasEnding(file, ".ppm")) {
+        if (vkmini::isImageName(file)) {
             saveImage(file, resource.picture(vk_));
         } else {
             vkmini::writeFile(file, resource.read(vk_));

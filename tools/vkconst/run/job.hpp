@@ -36,7 +36,6 @@ public:
 
     const Subject& subject() const { return subject_; }
     const Inputs& inputs() const { return inputs_; }
-    vk::Extent2D size() const { return size_; }
 
     /// From any thread. Throws the reason if the device cannot run this combination.
     /// Without `robust`, a kernel's accesses go unchecked. That needs pipelineRobustness.

@@ -63,20 +63,20 @@ public:
 
     void screen(const std::vector<std::size_t>& indices) {
         // A CPU device would be timed against the compiles, so there the two take turns.
-        Compiles compiles(job_, indices, onCpu() ? 8 : 256);
+        Compiles compiles(job_, indices, vk_.isCpu() ? 8 : 256);
         compiles.startMore();
         checker_.emplace(vk_, job_);
         vkmini::Progress progress("tuning", indices.size());
         while (!compiles.done() && !interrupted) {
             compiles.startMore();
             const std::size_t earlier = leaders_.size();
-            for (std::future<Variant>& compiled : compiles.take(onCpu() ? 1h : 20ms)) {
+            for (std::future<Variant>& compiled : compiles.take(vk_.isCpu() ? 1h : 20ms)) {
                 if (interrupted) break;
                 admit(indices[result_.trials.size()], compiled);
                 progress.step();
             }
             // Even with nothing new: it keeps the GPU awake.
-            if (leaders_.size() > earlier || !onCpu()) dropLosers(earlier);
+            if (leaders_.size() > earlier || !vk_.isCpu()) dropLosers(earlier);
         }
         result_.interrupted = interrupted;
     }
@@ -92,7 +92,7 @@ public:
                     plain[i] = job_.compile(leaders_[i].variant.index, false);
                 });
             });
-            while (!onCpu() && compiled.wait_for(0s) != std::future_status::ready)
+            while (!vk_.isCpu() && compiled.wait_for(0s) != std::future_status::ready)
                 time(leaders_, 1); // keeps the GPU awake
             compiled.get();
             for (std::size_t i = 0; i < plain.size(); ++i)
@@ -120,8 +120,6 @@ private:
         Variant variant;
         std::size_t trial;
     };
-
-    bool onCpu() const { return vk_.properties.deviceType == vk::PhysicalDeviceType::eCpu; }
 
     bool isRight(const Variant& variant, Trial& trial) {
         trial.reason = checker_ ? checker_->check(variant) : "";
