@@ -208,7 +208,10 @@ void Vk::submitAndWait(const Record& record, vk::CommandBuffer cmd, vk::Fence fe
 }
 
 void Vk::submitAndWait(std::span<const vk::CommandBuffer> buffers, vk::Fence fence) const {
-    queue.submit(vk::SubmitInfo().setCommandBuffers(buffers), fence);
+    // With printf on, validation layer 1.4.341 may still hold the last batch after the fence, and
+    // crashes at the next submit if its command buffers were freed. So an empty batch comes last.
+    const std::array batches{vk::SubmitInfo().setCommandBuffers(buffers), vk::SubmitInfo()};
+    queue.submit({validate && shaderPrintf ? 2U : 1U, batches.data()}, fence);
     try {
         (void)device->waitForFences(fence, VK_TRUE, UINT64_MAX);
     } catch (const vk::SystemError&) {
