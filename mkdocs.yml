@@ -5,7 +5,7 @@ use_directory_urls: true
 theme:
   name: material
   font: false # the default would load fonts from another host
-  features: [content.code.copy, navigation.footer, navigation.sections]
+  features: [content.code.copy, navigation.footer, navigation.sections, toc.integrate]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -18,3 +18,8 @@ markdown_extensions:
   - toc: {permalink: true}
   - pymdownx.highlight
   - pymdownx.superfences
+extra_css: [theme/site.css]
+extra_javascript: [theme/search.js]
+plugins:
+  - search:
+      separator: '[^A-Za-z0-9_]+' # as theme/search.js splits a query

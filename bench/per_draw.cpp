@@ -1,5 +1,5 @@
 // Ways to give each of many draws its own values. Every draw paints one pixel.
-#include "rivals.hpp"
+#include "vkmini.hpp"
 
 namespace {
 
@@ -89,7 +89,8 @@ template <class Dot> void measure(const Vk& vk, vk::Extent2D size, int rounds, R
         const vk::Pipeline pipeline = *pipelines.emplace_back(createPipeline(vk, {program}));
         // The copy of the program keeps its layout alive.
         rivals.push_back({fmt::format("{} bytes, {}", sizeof(Dot), way),
-                          [=, kept = program](vk::CommandBuffer cmd) {
+                          [=, kept = program](const Frame& frame) {
+                              const vk::CommandBuffer cmd = frame.cmd;
                               cmd.bindPipeline(kGraphics, pipeline);
                               const vk::PipelineLayout layout = kept.layout();
                               for (std::uint32_t i = 0; i < count; ++i) {
@@ -150,7 +151,7 @@ template <class Dot> void measure(const Vk& vk, vk::Extent2D size, int rounds, R
                                          vk::WriteDescriptorSet({}, 0, 0, kUniform, {}, slice));
             });
     }
-    race(vk, size, rivals, rounds, report);
+    report.merge(race(vk, size, rivals, rounds));
 }
 
 void benchmark(App& app) {

@@ -1,5 +1,5 @@
 // One shader with eight switches, set by a push constant, a specialization constant or a macro.
-#include "rivals.hpp"
+#include "vkmini.hpp"
 
 namespace {
 
@@ -67,13 +67,14 @@ void measureDrawing(App& app, int rounds) {
             const Program program(vk, {vertex, Shader(vk, glsl)});
             const vk::Pipeline pipeline =
                 *pipelines.emplace_back(createPipeline(vk, {program, constants}, {}, flags));
-            rivals.push_back(
-                {fmt::format("{} switches on: {}", on, way), [=](vk::CommandBuffer cmd) {
-                     cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, pipeline);
-                     cmd.pushConstants<int>(program.layout(), vk::ShaderStageFlagBits::eFragment, 0,
-                                            switches);
-                     cmd.draw(3, 1, 0, 0);
-                 }});
+            rivals.push_back({fmt::format("{} switches on: {}", on, way), [=](const Frame& frame) {
+                                  const vk::CommandBuffer cmd = frame.cmd;
+                                  cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, pipeline);
+                                  cmd.pushConstants<int>(program.layout(),
+                                                         vk::ShaderStageFlagBits::eFragment, 0,
+                                                         switches);
+                                  cmd.draw(3, 1, 0, 0);
+                              }});
             if (hasStatistics) addStatistics(vk, pipeline, rivals.back().name, report);
         };
         // Whether the loop should be unrolled differs between them, so each is tried both ways.
@@ -83,7 +84,8 @@ void measureDrawing(App& app, int rounds) {
             add(fmt::format("specialized{}", how), glsl, {{"SWITCHES", switches}});
             add(fmt::format("#define{}", how), glsl.with("MACRO", std::to_string(switches)), {});
         }
-        race(vk, app.settings.size.value_or(vk::Extent2D(1920, 1080)), rivals, rounds, report);
+        report.merge(
+            race(vk, app.settings.size.value_or(vk::Extent2D(1920, 1080)), rivals, rounds));
     }
     app.report(report);
 }

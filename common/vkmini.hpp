@@ -4,8 +4,10 @@
 #include "app/app.hpp"
 #include "app/exit_status.hpp"
 #include "app/picture_view.hpp"
+#include "app/race.hpp"
 #include "app/report.hpp"
 #include "base/error.hpp"
+#include "base/platform.hpp"
 #include "base/progress.hpp"
 #include "base/sealed.hpp"
 #include "base/statistics.hpp"
@@ -13,12 +15,11 @@
 #include "base/text.hpp"
 #include "base/workers.hpp"
 #include "compile/fullscreen.hpp"
-#include "gpu/cache_file.hpp"
+#include "gpu/binary_file.hpp"
 #include "gpu/compiler.hpp"
 #include "gpu/descriptors.hpp"
 #include "gpu/pipeline_library.hpp"
 #include "gpu/timer.hpp"
-#include "scenes/blend_modes.hpp"
 
 #include <glm/glm.hpp>
 

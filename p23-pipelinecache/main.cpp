@@ -134,7 +134,7 @@ void chapter(vkmini::App& app) {
     bool noCache = false;
     bool driverCache = false;
     bool threadedHits = false;
-    std::string folder = vkmini::userCacheFolder();
+    std::string folder = vkmini::userCacheFolder().string();
     app.flags.number("--variants", variants, 1, 8192, "Pipelines to build");
     app.flags.number("--threads", threads, 1, 1024, "Threads that compile");
     app.flags.text("--cache-dir", folder, "DIR",

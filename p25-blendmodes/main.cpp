@@ -1,138 +1,162 @@
-// Thirty blend modes from two shaders, kept in a pipeline library.
-// The shaders are in common/scenes/blend_modes.cpp, because p27-backends draws them too.
+// Thirty blend modes from two shaders. Each pipeline is described by a key, and built once.
 #include "vkmini.hpp"
+
+#include "blend_modes.hpp"
+#include "inputs.hpp"
+
+#include <bit>
 
 namespace {
 
-using vkmini::BlendMode;
+// [key]
+/// All that can differ between two of our pipelines.
+struct PipelineKey {
+    vk::ShaderModule fragment;
+    std::map<std::uint32_t, std::uint32_t> constants; ///< the bits of each id
+    vk::Format format;
+    vkmini::Blend blend;
 
-struct Inputs {
-    vkmini::Image source;
-    vkmini::Image backdrop;
-};
-
-/// The source lies on the backdrop's top left corner, unscaled, and is transparent elsewhere.
-Inputs loadInputs(const std::string& sourceFile, const std::string& backdropFile) {
-    Inputs inputs{{}, vkmini::loadImage(backdropFile)};
-    inputs.source = vkmini::Image(inputs.backdrop.width, inputs.backdrop.height);
-    paste(inputs.source, vkmini::loadImage(sourceFile));
-    return inputs;
-}
-
-// [blender]
-struct Blender {
-    vkmini::Program porterDuff;
-    vkmini::Program advanced;
-    vk::DescriptorSet inputs;
-    vkmini::PipelineLibrary library;
-
-    vkmini::PipelineDescriptor describe(const BlendMode& mode,
-                                        const vkmini::RenderOptions& options) const {
-        return {mode.advanced ? advanced : porterDuff, mode.constants, options};
-    }
-
-    void draw(vk::CommandBuffer cmd, const vkmini::PipelineDescriptor& descriptor) {
-        library.get(descriptor).bind(cmd);
-        descriptor.program.bind(cmd, inputs);
-        cmd.draw(3, 1, 0, 0);
+    bool operator<(const PipelineKey& other) const {
+        return std::tie(fragment, constants, format, blend) <
+               std::tie(other.fragment, other.constants, other.format, other.blend);
     }
 };
-// [/blender]
 
-// [straight]
-vkmini::Image blendToImage(const vkmini::Vk& vk, Blender& blender, const BlendMode& mode,
-                           vk::Extent2D size) {
-    vkmini::PipelineDescriptor descriptor = blender.describe(mode, {});
-    descriptor.constants.emplace_back("STRAIGHT_ALPHA", true);
-    return renderToImage(vk, size, [&](const vkmini::Frame& frame) {
-        frame.beginRendering();
-        blender.draw(frame.cmd, descriptor);
-        frame.cmd.endRendering();
-    });
+std::map<std::uint32_t, std::uint32_t> constantsOf(const BlendMode& mode) {
+    if (mode.selector) return {{0, *mode.selector}};
+    std::map<std::uint32_t, std::uint32_t> bits;
+    for (std::uint32_t id = 0; id < mode.coefficients.size(); ++id)
+        bits[id] = std::bit_cast<std::uint32_t>(mode.coefficients[id]);
+    return bits;
 }
-// [/straight]
+// [/key]
+
+/// Gives the pipeline for a key, to any thread.
+class Pipelines {
+public:
+    Pipelines(vk::Device device, vk::PipelineCache cache, vk::PipelineLayout layout,
+              vk::ShaderModule vertex)
+        : device_(device), cache_(cache), layout_(layout), vertex_(vertex) {}
+
+    // [once]
+    vk::Pipeline get(const PipelineKey& key) {
+        std::unique_lock table(mutex_);
+        Entry& entry = entries_[key]; // a map's entries never move
+        table.unlock();               // so that other keys can be built meanwhile
+
+        const std::lock_guard building(entry.mutex);
+        if (!entry.pipeline) entry.pipeline = build(key);
+        return *entry.pipeline;
+    }
+    // [/once]
+
+private:
+    // [build]
+    vk::UniquePipeline build(const PipelineKey& key) const {
+        std::vector<vk::SpecializationMapEntry> entries;
+        std::vector<std::uint32_t> values;
+        for (const auto& [id, bits] : key.constants) {
+            entries.emplace_back(id, static_cast<std::uint32_t>(values.size() * sizeof bits),
+                                 sizeof bits);
+            values.push_back(bits);
+        }
+        vk::SpecializationInfo constants;
+        constants.setMapEntries(entries).setData<std::uint32_t>(values);
+
+        using enum vk::ShaderStageFlagBits;
+        const std::array stages{
+            vk::PipelineShaderStageCreateInfo({}, eVertex, vertex_, "main"),
+            vk::PipelineShaderStageCreateInfo({}, eFragment, key.fragment, "main", &constants)};
+        const vkmini::GraphicsDefaults defaults({.format = key.format, .blend = key.blend});
+        return device_.createGraphicsPipelineUnique(cache_, defaults.createInfo(stages, layout_))
+            .value;
+    }
+    // [/build]
+
+    // [table]
+    struct Entry {
+        std::mutex mutex;
+        vk::UniquePipeline pipeline;
+    };
+    std::mutex mutex_;
+    std::map<PipelineKey, Entry> entries_;
+    // [/table]
+    vk::Device device_;
+    vk::PipelineCache cache_;
+    vk::PipelineLayout layout_;
+    vk::ShaderModule vertex_;
+};
 
 void chapter(vkmini::App& app) {
-    const std::vector<BlendMode>& modes = vkmini::blendModes();
+    const std::vector<BlendMode> modes = blendModes();
     const int count = static_cast<int>(modes.size());
-    std::vector<std::string> names;
-    std::ranges::transform(modes, std::back_inserter(names), &BlendMode::name);
-    std::string name;
-    std::string sourceFile;
-    std::string backdropFile;
-    app.flags.choice("--mode", name, names, "Draw one mode and not the sheet");
-    app.flags.text("--source", sourceFile, "FILE", "Your own picture, to lay on top");
-    app.flags.text("--backdrop", backdropFile, "FILE", "Your own picture, to lie below");
-    app.parse();
-    if (sourceFile.empty() != backdropFile.empty())
-        throw vkmini::UsageError("--source and --backdrop go together; give both");
-    const bool own = !sourceFile.empty();
-    const vkmini::Path output = app.settings.output.value_or("");
-    for (const std::string& input : {sourceFile, backdropFile})
-        vkmini::requireDifferentFiles(input, output);
-    const Inputs inputs = own ? loadInputs(sourceFile, backdropFile)
-                              : Inputs{vkmini::sampleSource(), vkmini::sampleBackdrop()};
-
-    // The index of a mode, or `count` for the sheet.
-    auto shown = static_cast<int>(std::ranges::find(names, name) - names.begin());
-    const std::uint32_t zoom = own ? 1 : 4;
-    const vkmini::Box sheet = vkmini::sheetArea(count);
-    const vk::Extent2D size =
-        shown == count ? vk::Extent2D(sheet.width, sheet.height)
-                       : vk::Extent2D(inputs.backdrop.width * zoom, inputs.backdrop.height * zoom);
+    const Inputs inputs(app, modes);
     const auto [fullscreen, porterDuff, advanced] =
-        app.start(size, vkmini::kFullscreenTriangle, vkmini::porterDuffShader(),
-                  vkmini::advancedBlendShader());
+        app.start(inputs.size, vkmini::kFullscreenTriangle, kPorterDuff.followedBy(kBlendMain),
+                  kAdvancedBlend.followedBy(kBlendMain));
 
     const vkmini::GpuImage source = createTexture(app.vk, inputs.source);
     const vkmini::GpuImage backdrop = createTexture(app.vk, inputs.backdrop);
     // Nearest, because filtering straight alpha would mix in the colour of transparent texels.
     const vk::UniqueSampler sampler = createSampler(app.vk, vk::Filter::eNearest);
-    // Both programs derive the same set layout from their shaders, so one set serves both.
-    const vkmini::Program porterDuffProgram(app.vk, {fullscreen, porterDuff});
-    const vkmini::DescriptorSet set =
-        createDescriptorSet(app.vk, porterDuffProgram,
-                            {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
-    Blender blender{porterDuffProgram,
-                    {app.vk, {fullscreen, advanced}},
-                    set.set,
-                    vkmini::PipelineLibrary(app.vk)};
+    const vkmini::Program program(app.vk, {fullscreen, porterDuff}); // its layout fits both
+    const vkmini::DescriptorSet textures = createDescriptorSet(
+        app.vk, program, {bindTexture(0, source, *sampler), bindTexture(1, backdrop, *sampler)});
+    vkmini::PipelineCache cache(app.vk, vkmini::userCacheFolder());
+    Pipelines pipelines(*app.vk.device, cache.get(), program.layout(), fullscreen.module());
 
-    if (own && shown != count && vkmini::hasEnding(output, ".png")) {
-        app.save(blendToImage(app.vk, blender, modes[shown], app.settings.size.value_or(size)));
-        return;
+    // [use]
+    const auto keyOf = [&](const BlendMode& mode) {
+        return PipelineKey{(mode.selector ? advanced : porterDuff).module(), constantsOf(mode),
+                           app.renderOptions().format, vkmini::Blend::SourceOver};
+    };
+    const auto blend = [&](vk::CommandBuffer cmd, const PipelineKey& key) {
+        cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, pipelines.get(key));
+        cmd.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, program.layout(), 0, textures.set,
+                               {});
+        cmd.draw(3, 1, 0, 0);
+    };
+    int shown = inputs.mode; // `count` stands for the whole sheet
+    if (shown == count) {    // which needs all thirty, so build them on every core
+        vkmini::parallelFor(count, vkmini::coreCount(),
+                            [&](std::size_t i) { pipelines.get(keyOf(modes[i])); });
     }
+    // [/use]
 
-    // [request]
-    vkmini::RenderOptions overChecker = app.renderOptions();
-    overChecker.blend = vkmini::Blend::SourceOver;
-    if (shown == count) { // start them all now, on every core; get() then waits or helps
-        for (const BlendMode& mode : modes)
-            blender.library.request(blender.describe(mode, overChecker));
-    }
-    // [/request]
-
-    const auto drawMode = [&](const vkmini::Frame& frame, const BlendMode& mode,
-                              const vkmini::Box& area) {
-        frame.checker(area);
-        if (frame.drawInto(area)) blender.draw(frame.cmd, blender.describe(mode, overChecker));
+    const auto drawLayer = [&](const vkmini::Frame& frame) {
+        // [straight]
+        PipelineKey key = keyOf(modes[shown]);
+        key.constants[kStraightAlphaId] = VK_TRUE;
+        key.blend = vkmini::Blend::Off;
+        // [/straight]
+        frame.beginRendering();
+        blend(frame.cmd, key);
+        frame.cmd.endRendering();
     };
     const auto draw = [&](const vkmini::Frame& target) {
         const vkmini::Frame frame = target.zoomedToWindow();
         frame.beginRendering();
-        if (shown != count) drawMode(frame, modes[shown], frame.tile(0, 1, 1));
-        for (int i = 0; shown == count && i < count; ++i) {
-            const vkmini::Box tile = vkmini::sheetTile(i);
-            frame.label(modes[i].name, tile.x, tile.y - 10);
-            drawMode(frame, modes[i], tile);
+        for (int i = 0; i < count; ++i) {
+            if (shown != count && shown != i) continue;
+            const vkmini::Box tile = shown == count ? sheetTile(i) : frame.tile(0, 1, 1);
+            if (shown == count) frame.label(modes[i].name, tile.x, tile.y - 10);
+            frame.checker(tile);
+            if (frame.drawInto(tile)) blend(frame.cmd, keyOf(modes[i]));
         }
         frame.cmd.endRendering();
     };
     const auto onKey = [&](vkmini::Key key) {
         shown = (shown + count + 1 + vkmini::horizontal(key)) % (count + 1);
     };
-    app.run({draw, onKey,
-             [&] { return (shown == count ? "all modes" : names[shown]) + " (Left, Right)"; }});
+    const auto title = [&] {
+        return (shown == count ? "all modes" : modes[shown].name) + " (Left, Right)";
+    };
+    if (inputs.keepsAlpha) {
+        app.save(renderToImage(app.vk, app.settings.size.value_or(inputs.size), drawLayer));
+    } else {
+        app.run({draw, onKey, title});
+    }
+    cache.saveOrWarn();
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 // Constants that come from the device: one shader source, and no test left at run time.
 #include "vkmini.hpp"
 
+#include "textures.hpp"
+
 namespace {
 
 const vkmini::Glsl kDecal{"decal.frag", vkmini::here(), R"(
@@ -27,7 +29,7 @@ layout(location = 0) out vec4 pixel;
 vec4 sampleDecal(vec2 at);
 // [morphology]
 layout(constant_id = 0) const bool SUPPORTS_DECAL = true;
-layout(constant_id = 1) const bool DILATE = true;
+layout(constant_id = 3) const bool DILATE = true;
 
 void main() {
     vec4 result = vec4(DILATE ? 0.0 : 1.0);
@@ -63,8 +65,8 @@ layout(binding = 1) uniform sampler2D atlas;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 pixel;
 // [glyph]
-layout(constant_id = 0) const bool COVERAGE_IN_ALPHA = true;
 layout(constant_id = 1) const bool SAMPLER_FILTERS = true;
+layout(constant_id = 2) const bool COVERAGE_IN_ALPHA = true;
 
 vec4 sampleLinear(vec2 at) {
     if (SAMPLER_FILTERS) return texture(atlas, at);
@@ -87,57 +89,64 @@ void main() {
 // [/glyph]
 )"};
 
-struct DevicePush {
-    vk::Bool32 SUPPORTS_DECAL;
-};
-VKMINI_MEMBERS(DevicePush, SUPPORTS_DECAL);
-
 // [query]
+/// In the order of their ids, which are the same in every shader.
 struct Capabilities {
-    bool filtersAtlas = false;
-    bool decal = true; // every Vulkan device can; on OpenGL ES you have to ask
+    vk::Bool32 supportsDecal;
+    vk::Bool32 samplerFilters;
+    vk::Bool32 coverageInAlpha;
 };
 
 Capabilities queryCapabilities(vk::PhysicalDevice device, vk::Format atlasFormat) {
     const vk::FormatFeatureFlags features =
         device.getFormatProperties(atlasFormat).optimalTilingFeatures;
-    return {bool(features & vk::FormatFeatureFlagBits::eSampledImageFilterLinear)};
+    return {.supportsDecal = VK_TRUE, // every Vulkan device does; OpenGL ES has to be asked
+            .samplerFilters = bool(features & vk::FormatFeatureFlagBits::eSampledImageFilterLinear),
+            .coverageInAlpha = atlasFormat == vk::Format::eR8G8B8A8Unorm};
 }
 // [/query]
 
-constexpr int kTexels = 16;
-
-/// Opaque out to its edges, with a hole. Premultiplied, as filtering needs.
-vkmini::Image paintSprite() {
-    vkmini::Image sprite(kTexels, kTexels);
-    for (int y = 0; y < kTexels; ++y) {
-        for (int x = 0; x < kTexels; ++x) {
-            sprite.at(x, y) = {static_cast<std::uint8_t>(240 - x * 12),
-                               static_cast<std::uint8_t>(40 + y * 12),
-                               static_cast<std::uint8_t>(x * 14), 255};
-        }
-    }
-    fillBoxes(sprite, {{4, 4, 5, 3}}, {0, 0, 0, 0});
-    return sprite;
+// [samplers]
+vk::UniqueSampler samplerFor(vk::Device device, bool filters, bool decal) {
+    const vk::Filter filter = filters ? vk::Filter::eLinear : vk::Filter::eNearest;
+    const vk::SamplerAddressMode outside =
+        decal ? vk::SamplerAddressMode::eClampToBorder : vk::SamplerAddressMode::eClampToEdge;
+    vk::SamplerCreateInfo info({}, filter, filter, {}, outside, outside, outside);
+    return device.createSamplerUnique(info.setBorderColor(vk::BorderColor::eFloatTransparentBlack));
 }
+// [/samplers]
 
-vkmini::GpuImage createAtlas(const vkmini::Vk& vk, vk::Format format) {
-    vkmini::Image atlas(kTexels, kTexels, {255, 255, 255, 0});
-    fillBoxes(atlas, vkmini::textBoxes("VK", 2, 4), {255, 255, 255, 255});
-    if (format == vk::Format::eR8G8B8A8Unorm) return createTexture(vk, atlas);
-    vkmini::Bytes coverage;
-    for (const vkmini::Pixel& pixel : atlas.pixels) {
-        const std::array real{static_cast<float>(pixel[3]) / 255};
-        coverage += format == vk::Format::eR8Unorm ? vkmini::bytesOfValue(pixel[3])
-                                                   : vkmini::bytesOf<float>(real);
+// [factory]
+/// Every pipeline is made here, so none can miss the device's answers.
+struct Factory {
+    vk::Device device;
+    Capabilities can;
+    vk::PipelineLayout layout;
+    vk::ShaderModule vertex;
+    vkmini::RenderOptions options;
+
+    /// `own` is id 3, which each shader may use as it likes.
+    vk::UniquePipeline create(vk::ShaderModule fragment, bool own = false) const {
+        const std::array<vk::Bool32, 4> values{can.supportsDecal, can.samplerFilters,
+                                               can.coverageInAlpha, own};
+        std::vector<vk::SpecializationMapEntry> entries; // a shader ignores ids that it lacks
+        for (std::uint32_t id = 0; id < values.size(); ++id)
+            entries.emplace_back(id, id * std::uint32_t{sizeof(vk::Bool32)}, sizeof(vk::Bool32));
+        vk::SpecializationInfo constants;
+        constants.setMapEntries(entries).setData<vk::Bool32>(values);
+
+        using enum vk::ShaderStageFlagBits;
+        const std::array stages{
+            vk::PipelineShaderStageCreateInfo({}, eVertex, vertex, "main"),
+            vk::PipelineShaderStageCreateInfo({}, eFragment, fragment, "main", &constants)};
+        const vkmini::GraphicsDefaults defaults(options);
+        return device.createGraphicsPipelineUnique({}, defaults.createInfo(stages, layout)).value;
     }
-    return createTexture(vk, {kTexels, kTexels}, format, coverage);
-}
-
-struct Tile {
-    const char* label;
-    vkmini::PipelineFuture pipeline;
 };
+// [/factory]
+
+constexpr std::array kLabels{"decal: #define", "decal: run time", "decal: specialized",
+                             "dilate",         "erode",           "glyphs"};
 
 void chapter(vkmini::App& app) {
     bool noDecal = false;
@@ -162,91 +171,67 @@ void chapter(vkmini::App& app) {
                                    : atlas == "rgba8" ? vk::Format::eR8G8B8A8Unorm
                                                       : vk::Format::eR32Sfloat;
     Capabilities can = queryCapabilities(vk.phys, atlasFormat);
-    if (noDecal) can.decal = false;
-    if (noFilter) can.filtersAtlas = false;
-    fmt::print("capabilities: decal {}, atlas {}, filtered by the {}\n", can.decal,
-               vk::to_string(atlasFormat), can.filtersAtlas ? "sampler" : "shader");
+    if (noDecal) can.supportsDecal = VK_FALSE;
+    if (noFilter) can.samplerFilters = VK_FALSE;
+    fmt::print("capabilities: decal {}, atlas {}, filtered by the {}\n", bool(can.supportsDecal),
+               vk::to_string(atlasFormat), can.samplerFilters ? "sampler" : "shader");
 
     const vkmini::GpuImage sprite = createTexture(vk, paintSprite());
     const vkmini::GpuImage glyphs = createAtlas(vk, atlasFormat);
-    // [samplers]
-    using enum vk::SamplerAddressMode;
-    const vk::UniqueSampler toEdge = createSampler(vk, vk::Filter::eLinear, eClampToEdge);
-    const vk::UniqueSampler toBorder = createSampler(vk, vk::Filter::eLinear, eClampToBorder);
-    const vk::UniqueSampler forAtlas =
-        createSampler(vk, can.filtersAtlas ? vk::Filter::eLinear : vk::Filter::eNearest);
-    const auto setWith = [&](vk::Sampler forSprite) {
-        return createDescriptorSet(
-            vk, {bindTexture(0, sprite, forSprite), bindTexture(1, glyphs, *forAtlas)});
-    };
-    const vkmini::DescriptorSet emulated = setWith(*toEdge);
-    const vkmini::DescriptorSet native = setWith(*toBorder);
-    // [/samplers]
+    const vk::PushConstantRange range(vk::ShaderStageFlagBits::eFragment, 0, sizeof(vk::Bool32));
+    std::array<vk::UniqueSampler, 2> samplers;
+    vkmini::DescriptorSet set;
+    vk::UniquePipelineLayout layout;
+    std::array<vk::UniquePipeline, kLabels.size()> pipelines;
+    const auto setUp = [&] {
+        // [agree]
+        samplers = {samplerFor(*vk.device, true, can.supportsDecal && !edgeSampler),
+                    samplerFor(*vk.device, can.samplerFilters, false)};
+        set = createDescriptorSet(
+            vk, {bindTexture(0, sprite, *samplers[0]), bindTexture(1, glyphs, *samplers[1])});
+        layout = vk.device->createPipelineLayoutUnique({{}, *set.layout, range});
 
-    const auto programOf = [&](const vkmini::Shader& fragment) {
-        return vkmini::Program(vk, {fullscreen, fragment}, {*native.layout});
+        const Factory factory{
+            *vk.device,
+            can,
+            *layout,
+            fullscreen.module(),
+            {.format = app.renderOptions().format, .blend = vkmini::Blend::SourceOver}};
+        pipelines = {factory.create((can.supportsDecal ? withDecal : withoutDecal).module()),
+                     factory.create(atRunTime.module()),
+                     factory.create(decal.module()),
+                     factory.create(morphology.module(), true),
+                     factory.create(morphology.module(), false),
+                     factory.create(glyph.module())};
+        // [/agree]
     };
-    const std::array byMacro{programOf(withoutDecal), programOf(withDecal)};
-    const vkmini::Program byPush = programOf(atRunTime);
-    const vkmini::Program byConstant = programOf(decal);
-    const vkmini::Program filter = programOf(morphology);
-    const vkmini::Program text = programOf(glyph);
-    const vkmini::Push<DevicePush> push = byPush.push<DevicePush>();
-
-    // [defaults]
-    vkmini::PipelineLibrary library(vk);
-    const auto blended = [&](const vkmini::Program& program, const vkmini::Constants& constants) {
-        vkmini::RenderOptions options = app.renderOptions();
-        const vkmini::Pipeline& standard = library.get({program, constants, options});
-        options.blend = vkmini::Blend::SourceOver;
-        return library.variant(standard, options); // takes no constants: it keeps the default's
-    };
-    const auto makeTiles = [&] {
-        return std::vector<Tile>{
-            {"decal: #define", blended(byMacro[can.decal ? 1 : 0], {})},
-            {"decal: run time", blended(byPush, {})},
-            {"decal: specialized", blended(byConstant, {{"SUPPORTS_DECAL", can.decal}})},
-            {"dilate", blended(filter, {{"SUPPORTS_DECAL", can.decal}, {"DILATE", true}})},
-            {"erode", blended(filter, {{"SUPPORTS_DECAL", can.decal}, {"DILATE", false}})},
-            {"glyphs",
-             blended(text, {{"COVERAGE_IN_ALPHA", atlasFormat == vk::Format::eR8G8B8A8Unorm},
-                            {"SAMPLER_FILTERS", can.filtersAtlas}})},
-        };
-    };
-    // [/defaults]
-    std::vector<Tile> tiles = makeTiles();
-    for (const Tile& tile : tiles) {
-        const vkmini::PipelineDescriptor& built = tile.pipeline.get().descriptor;
-        if (built.constants.empty()) continue;
-        fmt::print("{} has {}\n", tile.label,
-                   describeConstants(built.program.shaders()[1].reflection(),
-                                     built.program.resolve(built.constants)[1]));
-    }
+    setUp();
 
     const auto draw = [&](const vkmini::Frame& target) {
         const vkmini::Frame frame = target.zoomedToWindow();
+        const vk::CommandBuffer cmd = frame.cmd;
         frame.beginRendering();
-        for (int i = 0; i < std::ssize(tiles); ++i) {
+        cmd.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, *layout, 0, set.set, {});
+        // Only the second tile reads this.
+        cmd.pushConstants<vk::Bool32>(*layout, vk::ShaderStageFlagBits::eFragment, 0,
+                                      can.supportsDecal);
+        for (int i = 0; i < std::ssize(kLabels); ++i) {
             const vkmini::Box area{8 + i % 3 * 136, 18 + i / 3 * 146, 128, 128};
-            frame.label(tiles[i].label, area.x, area.y - 10);
+            frame.label(kLabels[i], area.x, area.y - 10);
             frame.checker(area);
             if (!frame.drawInto(area)) continue;
-            const vkmini::Pipeline& pipeline = tiles[i].pipeline.get();
-            const vkmini::Program& program = pipeline.descriptor.program;
-            pipeline.bind(frame.cmd);
-            program.bind(frame.cmd, can.decal && !edgeSampler ? native.set : emulated.set);
-            if (program.identity() == byPush.identity())
-                push(frame.cmd, {can.decal ? VK_TRUE : VK_FALSE});
-            frame.cmd.draw(3, 1, 0, 0);
+            cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipelines[i]);
+            cmd.draw(3, 1, 0, 0);
         }
-        frame.cmd.endRendering();
+        cmd.endRendering();
     };
     const auto onKey = [&](vkmini::Key key) {
-        if (key == vkmini::Key::Space) can.decal = !can.decal;
-        tiles = makeTiles();
+        if (key == vkmini::Key::Space) can.supportsDecal = !can.supportsDecal;
+        setUp();
     };
     app.run({draw, onKey, [&] {
-                 return fmt::format("decal by the {} (Space)", can.decal ? "sampler" : "shader");
+                 return fmt::format("decal by the {} (Space)",
+                                    can.supportsDecal ? "sampler" : "shader");
              }});
 }
 

@@ -2,11 +2,13 @@
 #include "vkmini.hpp"
 
 #include "images.hpp"
+#include "report.hpp"
+#include "rival.hpp"
 
 namespace {
 
-// The image is floats, four to a vec4, and zero beyond its edges. Both kernels start with this.
-const vkmini::Glsl kStart{"blur.comp", vkmini::here(), R"(
+// The image is floats, four to a vec4, and zero beyond its edges.
+const vkmini::Glsl kBlur{"blur.comp", vkmini::here(), R"(
 #version 460
 #extension GL_EXT_control_flow_attributes : require
 layout(push_constant) uniform Job { ivec2 size; int stride; int radius; } job;
@@ -25,9 +27,7 @@ const int REACH = (RADIUS + 3) / 4;  // vec4s to each side
 vec4 load(int x, int y) {
     return uint(x) < job.stride && uint(y) < job.size.y ? source[y * job.stride + x] : vec4(0.0);
 }
-)"};
 
-const vkmini::Glsl kFixedRadius{"", vkmini::here(), R"(
 // [kernel]
 const int WIDTH = int(gl_WorkGroupSize.x), SIDE = 2 * RADIUS + 1;
 const int HALO = SHARED ? REACH : 0;  // invocations at each side that only help the others
@@ -78,85 +78,86 @@ void main() {
 // [/kernel]
 )"};
 
-// The rival, for a radius that is pushed. No array's length or index depends on it.
-const vkmini::Glsl kAnyRadius{"", vkmini::here(), R"(
-// [rival]
-void main() {
-    const int x = int(gl_GlobalInvocationID.x), top = int(gl_GlobalInvocationID.y) * ROWS;
-    const int radius = job.radius, reach = (radius + 3) / 4;
-    if (x >= job.stride) return;
-
-    vec4 sums[ROWS];
-    [[unroll]] for (int y = 0; y < ROWS; ++y) sums[y] = vec4(0.0);
-    for (int i = -reach; i <= reach; ++i) {
-        mat4 near;  // 1 where a float of this column is within the radius of a result
-        [[unroll]] for (int lane = 0; lane < 4; ++lane)
-            near[lane] = step(abs(4 * i + lane - vec4(0, 1, 2, 3)), vec4(radius));
-        vec4 column = vec4(0.0);  // a running sum: one row enters, and one leaves
-        for (int y = -radius; y < radius; ++y) column += load(x + i, top + y);
-        [[unroll]] for (int y = 0; y < ROWS; ++y) {
-            column += load(x + i, top + y + radius);
-            sums[y] += near * column;
-            column -= load(x + i, top + y - radius);
-        }
-    }
-    const float scale = 1.0 / float((2 * radius + 1) * (2 * radius + 1));
-    [[unroll]] for (int y = 0; y < ROWS; ++y) {
-        if (top + y < job.size.y) result[(top + y) * job.stride + x] = sums[y] * scale;
-    }
-}
-// [/rival]
-)"};
-
-struct Shape {
-    int x;
-    int y;
-    int rows;
-
-    bool operator==(const Shape&) const = default;
-};
-
-constexpr Shape kUsualGuess{8, 8, 1};
-
 /// A kernel, the ideas that it uses, and the radius that it is to blur with.
 struct Blur {
     const char* name;
-    vkmini::Program program;
+    vk::ShaderModule kernel;
+    vk::PipelineLayout layout;
     int radius;
     bool running = false;
     bool shared = false;
-    vkmini::Push<Job> push = program.push<Job>();
 
+    // [specialize]
+    vk::UniquePipeline specialize(vk::Device device, Shape shape) const {
+        // By id. An int and a bool are both four bytes.
+        const std::array<std::int32_t, 6> values{shape.x, shape.y, shape.rows,
+                                                 radius,  running, shared};
+        std::vector<vk::SpecializationMapEntry> entries;
+        for (std::uint32_t id = 0; id < values.size(); ++id) entries.emplace_back(id, 4 * id, 4);
+        vk::SpecializationInfo constants;
+        constants.setMapEntries(entries).setData<std::int32_t>(values);
+
+        const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, kernel,
+                                                      "main", &constants);
+        return device.createComputePipelineUnique({}, {{}, stage, layout}).value;
+    }
+    // [/specialize]
+
+    // [dispatch]
     /// How many vec4s of a row one workgroup writes.
     int columnsOf(Shape shape) const { return shape.x - (shared ? (radius + 3) / 4 * 2 : 0); }
 
-    // [specialize]
-    vk::UniquePipeline specialize(const vkmini::Vk& vk, Shape shape) const {
-        return createPipeline(vk, {program,
-                                   {{0, shape.x},
-                                    {1, shape.y},
-                                    {"ROWS", shape.rows},
-                                    {"RADIUS", radius},
-                                    {"RUNNING", running},
-                                    {"SHARED", shared}}});
-    }
-
-    void run(vk::CommandBuffer cmd, vk::Pipeline pipeline, Shape shape, const Images& on) const {
-        const Job job = on.job(radius);
+    void run(vk::CommandBuffer cmd, vk::Pipeline pipeline, Shape shape,
+             const Images& images) const {
+        const Job job = images.job(radius);
         cmd.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
-        program.bind(cmd, on.set());
-        push(cmd, job);
+        cmd.bindDescriptorSets(vk::PipelineBindPoint::eCompute, layout, 0, images.set(), {});
+        cmd.pushConstants(layout, vk::ShaderStageFlagBits::eCompute, 0, sizeof job, &job);
         cmd.dispatch(groupsFor(job.stride, columnsOf(shape)),
                      groupsFor(job.size.y, shape.y * shape.rows), 1);
     }
-    // [/specialize]
+    // [/dispatch]
 };
 
-struct Trial {
-    const Blur* blur;
-    Shape shape;
-    vkmini::Timing ms = {};
+// [timestamps]
+/// Two timestamps around some commands, for each frame in flight.
+class Timestamps {
+public:
+    explicit Timestamps(const vkmini::Vk& vk)
+        : device_(*vk.device), nsPerTick_(vk.properties.limits.timestampPeriod),
+          validBits_(vk.phys.getQueueFamilyProperties()[vk.queueFamily].timestampValidBits),
+          pool_(device_.createQueryPoolUnique(
+              {{}, vk::QueryType::eTimestamp, 2 * vkmini::kFramesInFlight})) {}
+
+    void around(vk::CommandBuffer cmd, std::uint32_t slot, const vkmini::Record& work) const {
+        cmd.resetQueryPool(*pool_, 2 * slot, 2);
+        cmd.writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, *pool_, 2 * slot);
+        // A timestamp waits for earlier work, but only a barrier holds back later work.
+        vkmini::memoryBarrier(cmd, vkmini::use::kAny, vkmini::use::kAny);
+        work(cmd);
+        cmd.writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, *pool_, 2 * slot + 1);
+    }
+
+    /// For a slot whose commands have finished.
+    double milliseconds(std::uint32_t slot) const {
+        using Ticks = std::array<std::uint64_t, 2>;
+        const auto flags = vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait;
+        const auto [start, end] =
+            device_.getQueryPoolResult<Ticks>(*pool_, 2 * slot, 2, sizeof(std::uint64_t), flags)
+                .value;
+        const std::uint64_t ticks = (end - start) & UINT64_MAX >> (64 - validBits_); // it wraps
+        return static_cast<double>(ticks) * nsPerTick_ / 1e6;
+    }
+
+private:
+    vk::Device device_;
+    float nsPerTick_;
+    std::uint32_t validBits_;
+    vk::UniqueQueryPool pool_;
 };
+// [/timestamps]
+
+using Trial = TrialOf<Blur>;
 
 // [shapes]
 void addTrials(std::vector<Trial>& trials, const Blur& blur, const vk::PhysicalDeviceLimits& limits,
@@ -186,7 +187,7 @@ void search(const vkmini::Vk& vk, const Images& images, std::vector<Trial>& tria
     {
         vkmini::Progress progress("compiling and checking", 2 * trials.size());
         vkmini::parallelFor(trials.size(), vkmini::coreCount(), [&](std::size_t i) {
-            pipelines[i] = trials[i].blur->specialize(vk, trials[i].shape);
+            pipelines[i] = trials[i].blur->specialize(*vk.device, trials[i].shape);
             progress.step();
         });
         for (const Trial& trial : trials) {
@@ -206,41 +207,6 @@ void search(const vkmini::Vk& vk, const Images& images, std::vector<Trial>& tria
 }
 // [/search]
 
-/// Prints and reports the trials, which are sorted. Returns the fastest of `ours`.
-Trial reportOn(const vkmini::App& app, const std::vector<Trial>& trials, std::span<const Blur> ours,
-               const Blur& rival, const Blur& copy, glm::ivec2 size) {
-    std::vector<Trial> own = trials;
-    std::erase_if(own,
-                  [&](const Trial& trial) { return trial.blur == &rival || trial.blur == &copy; });
-    const Trial& usual = *std::ranges::find(own, kUsualGuess, &Trial::shape);
-    const bool tooShort = own.front().ms.median() < vkmini::kTooShortToTimeMs;
-    if (tooShort) fmt::print("too short to time, so there is no winner; give a larger --image\n");
-    vkmini::Report report{{"image", std::vector<double>{1.0 * size.x, 1.0 * size.y}}};
-    const auto tell = [&](const char* what, const std::string& key, const Trial& trial) {
-        report[key + "_ms"] = trial.ms.median();
-        if (tooShort) return;
-        fmt::print("{:16}{:9.3f} ms ({:.3f} to {:.3f})  {}, workgroup {}x{}, {} rows\n", what,
-                   trial.ms.median(), trial.ms.low(), trial.ms.high(), trial.blur->name,
-                   trial.shape.x, trial.shape.y, trial.shape.rows);
-    };
-    const auto bestOf = [&](const Blur& blur) {
-        return *std::ranges::find(trials, &blur, &Trial::blur);
-    };
-    tell("best", "best", own.front());
-    tell("the usual guess", "usual", usual);
-    tell("worst", "worst", own.back());
-    for (const Blur& blur : ours) tell("best of its kind", blur.name, bestOf(blur));
-    tell("radius pushed", "runtime_radius", bestOf(rival));
-    tell("the limit", "copy", bestOf(copy));
-
-    std::vector<double> table;
-    for (const auto& [blur, shape, ms] : own)
-        table.insert(table.end(), {1.0 * shape.x, 1.0 * shape.y, 1.0 * shape.rows, ms.median()});
-    report["trials_x_y_rows_ms"] = table;
-    app.report(report);
-    return tooShort ? usual : own.front();
-}
-
 constexpr int kMaxRadius = 8;
 
 void chapter(vkmini::App& app) {
@@ -258,22 +224,26 @@ void chapter(vkmini::App& app) {
                    "Write the kernel's GLSL, for vkconst, and stop");
     app.reportFlag();
     app.parse();
-    if (!kernelFile.empty())
-        return vkmini::writeFile(kernelFile, kStart.source + kFixedRadius.source);
+    if (!kernelFile.empty()) return vkmini::writeFile(kernelFile, kBlur.source);
     if (std::max(image.width, image.height) > vkmini::kMaxImageSide) {
         throw vkmini::UsageError("--image is past the limit of {} a side", vkmini::kMaxImageSide);
     }
     constexpr vk::Extent2D kShown(512, 256);
     const auto [fixedRadius, anyRadius, fullscreen, show] =
-        app.start(kShown, kStart.followedBy(kFixedRadius), kStart.followedBy(kAnyRadius),
-                  vkmini::kFullscreenTriangle, kShow);
+        app.start(kShown, kBlur, kAnyRadius, vkmini::kFullscreenTriangle, kShow);
 
     const Images images(app.vk, image.width > 0 ? image : kShown);
-    const vkmini::Program kernel(app.vk, {fixedRadius}, {images.setLayout()});
-    const std::array ours{Blur{"plain", kernel, radius}, Blur{"running", kernel, radius, true},
-                          Blur{"shared", kernel, radius, true, true}};
-    const Blur rival{"any radius", {app.vk, {anyRadius}, {images.setLayout()}}, radius};
-    const Blur copy{"copy", kernel, 0}; // radius 0 folds to a copy
+    // [layout]
+    const vk::DescriptorSetLayout buffers = images.setLayout();
+    const vk::PushConstantRange range(vk::ShaderStageFlagBits::eCompute, 0, sizeof(Job));
+    const auto layout = app.vk.device->createPipelineLayoutUnique({{}, buffers, range});
+    // [/layout]
+    const vk::ShaderModule kernel = fixedRadius.module();
+    const std::array ours{Blur{"plain", kernel, *layout, radius},
+                          Blur{"running", kernel, *layout, radius, true},
+                          Blur{"shared", kernel, *layout, radius, true, true}};
+    const Blur rival{"any radius", anyRadius.module(), *layout, radius};
+    const Blur copy{"copy", kernel, *layout, 0}; // radius 0 folds to a copy
 
     std::vector<Trial> trials;
     for (const Blur* each : {&ours[0], &ours[1], &ours[2], &rival, &copy})
@@ -285,15 +255,18 @@ void chapter(vkmini::App& app) {
     const Trial fastest = reportOn(app, trials, ours, rival, copy, {timed.width, timed.height});
     Blur blur = *fastest.blur;
     const Shape best = fastest.shape;
-    vk::UniquePipeline winner = blur.specialize(app.vk, best);
+    vk::UniquePipeline winner = blur.specialize(*app.vk.device, best);
 
     const vkmini::Program display(app.vk, {fullscreen, show}, {images.setLayout()});
     const vkmini::Push<Job> push = display.push<Job>();
     const vk::UniquePipeline displayPipeline =
         createPipeline(app.vk, {display, {}, app.renderOptions()});
+    const Timestamps timestamps(app.vk);
+    std::optional<std::uint32_t> lastSlot;
     const auto draw = [&](const vkmini::Frame& frame) {
-        vkmini::memoryBarrier(frame.cmd, vkmini::use::kAny, vkmini::use::kComputeStorage);
-        blur.run(frame.cmd, *winner, best, images);
+        timestamps.around(frame.cmd, frame.slot,
+                          [&](vk::CommandBuffer cmd) { blur.run(cmd, *winner, best, images); });
+        lastSlot = frame.slot;
         vkmini::memoryBarrier(frame.cmd, vkmini::use::kComputeStorage, vkmini::use::kShaderRead);
         frame.beginRendering();
         frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *displayPipeline);
@@ -305,9 +278,11 @@ void chapter(vkmini::App& app) {
     const auto onKey = [&](vkmini::Key key) {
         blur.radius = std::clamp(blur.radius + vkmini::vertical(key), 0, kMaxRadius);
         if (blur.columnsOf(best) <= 0) blur.shared = false; // too narrow for this radius
-        winner = blur.specialize(app.vk, best);
+        winner = blur.specialize(*app.vk.device, best);
     };
     app.run({draw, onKey, [&] { return fmt::format("radius {} (Up, Down)", blur.radius); }});
+    if (lastSlot)
+        fmt::print("the last frame's blur took {:.3f} ms\n", timestamps.milliseconds(*lastSlot));
 }
 
 } // namespace

@@ -2,7 +2,8 @@
 // times that each one costs.
 #include "vkmini.hpp"
 
-#include <set>
+#include "frame_times.hpp"
+#include "options.hpp"
 
 namespace {
 
@@ -38,7 +39,8 @@ void main() {
         vec3 light = normalize(vec3(wave(turn), wave(turn - 0.25), 0.8));
         float facing = max(dot(normal, light), 0.001);
         vec3 lit = albedo * facing;
-        if (has(GLOSS)) lit += 0.8 * pow(max(dot(normal, normalize(light + vec3(0, 0, 1))), 0.001), 24.0);
+        if (has(GLOSS))
+            lit += 0.8 * pow(max(dot(normal, normalize(light + vec3(0, 0, 1))), 0.001), 24.0);
         if (has(SHEEN)) lit += vec3(0.3, 0.1, 0.4) * facing * (1.0 - normal.z);
         color += lit / float(lights);
     }
@@ -48,210 +50,212 @@ void main() {
 }
 )"};
 
-struct Draw {
-    int material;
-};
-VKMINI_MEMBERS(Draw, material);
-
-constexpr int kMaterialCount = 4096;
+constexpr int kUbershader = -1;
 constexpr int kPlainMaterial = 0;
 constexpr int kArrivalsPerFrame = 8;
 
-enum class Strategy { Block, Parallel, Ubershader, Background, Warm };
-const std::vector<std::string> kStrategyNames{"block", "parallel", "ubershader", "background",
-                                              "warm"};
-
-struct Object {
-    int material = kPlainMaterial;
-    const vkmini::Pipeline* pipeline = nullptr;
-    vkmini::PipelineFuture better = {};
-};
-
-struct Materials {
-    Strategy strategy;
-    vkmini::Program program;
-    vkmini::RenderOptions options;
-    vkmini::PipelineLibrary library;
-    std::set<int> seen = {};
-
-    // [strategies]
-    vkmini::PipelineDescriptor specialized(int material) const {
-        return {program, {{"MATERIAL", material}}, options};
+/// Makes each material's pipeline once. Only the thread that draws may call it.
+class Compiler {
+public:
+    Compiler(vk::Device device, vk::PipelineCache cache, vkmini::Program program,
+             const vkmini::RenderOptions& options)
+        : device_(device), cache_(cache), program_(std::move(program)), defaults_(options) {
+        for (int i = 0; i < std::max(vkmini::coreCount() - 1, 1); ++i) // one core is for drawing
+            workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+    }
+    ~Compiler() { // all at once, or the others would go on while the first is being joined
+        for (std::jthread& worker : workers_) worker.request_stop();
     }
 
-    void assign(std::span<Object> objects) {
-        if (strategy == Strategy::Parallel) { // all cores start now, and get() waits for them
-            for (const Object& object : objects) library.request(specialized(object.material));
-        }
-        for (Object& object : objects) {
-            seen.insert(object.material);
-            const vkmini::PipelineDescriptor own = specialized(object.material);
-            if (strategy == Strategy::Ubershader || strategy == Strategy::Background) {
-                object.pipeline = &library.get({program, {}, options});
-            } else {
-                object.pipeline = &library.get(own); // compiles now, unless it exists
-            }
-            if (strategy == Strategy::Background) object.better = library.request(own);
-        }
+    // [ask]
+    /// Returns at once, and leaves it to the workers.
+    void request(int material) {
+        const auto [entry, isNew] = jobs_.try_emplace(material, material);
+        if (!isNew) return;
+        const std::lock_guard lock(mutex_);
+        queue_.push_back(&entry->second);
+        arrived_.notify_one();
     }
 
-    /// True while the object still waits for its pipeline.
-    static bool switchOver(Object& object) {
-        if (object.better.valid() && vkmini::isReady(object.better)) {
-            object.pipeline = &std::exchange(object.better, {}).get();
-        }
-        return object.better.valid();
+    /// Null until it is done.
+    vk::Pipeline ifReady(int material) {
+        const Job& job = jobs_.at(material);
+        const bool done = job.result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+        return done ? *job.result.get() : vk::Pipeline();
     }
-    // [/strategies]
+
+    /// Compiles on this thread, unless a worker has begun to: then it waits.
+    vk::Pipeline get(int material) {
+        Job& job = jobs_.try_emplace(material, material).first->second;
+        compileUnlessClaimed(job);
+        return *job.result.get();
+    }
+    // [/ask]
 
     // [warm]
-    void warmUp(const std::set<int>& recorded) {
-        for (const int material : recorded) library.requestUnlessCached(specialized(material));
-        for (const int material : recorded) library.get(specialized(material));
+    /// Takes it from the cache on this thread, where workers would only queue for the driver's
+    /// lock.
+    void requestUnlessCached(int material) {
+        vk::UniquePipeline hit =
+            create(material, vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired);
+        if (!hit) return request(material);
+        Job& job = jobs_.try_emplace(material, material).first->second;
+        if (!job.claimed.exchange(true)) job.promise.set_value(std::move(hit));
     }
     // [/warm]
+
+    std::size_t begun() const {
+        return std::ranges::count_if(jobs_,
+                                     [](const auto& job) { return job.second.claimed.load(); });
+    }
+
+private:
+    // [worker]
+    struct Job {
+        explicit Job(int material) : material(material) {}
+
+        int material;
+        std::atomic<bool> claimed = false;
+        std::promise<vk::UniquePipeline> promise;
+        std::shared_future<vk::UniquePipeline> result = promise.get_future();
+    };
+
+    void work(const std::stop_token& stop) {
+        vkmini::platform::lowerThreadPriority();
+        std::unique_lock lock(mutex_);
+        while (arrived_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
+               !stop.stop_requested()) {
+            Job& job = *queue_.front();
+            queue_.pop_front();
+            lock.unlock(); // never hold a lock through a compile
+            compileUnlessClaimed(job);
+            lock.lock();
+        }
+    }
+
+    void compileUnlessClaimed(Job& job) const {
+        if (job.claimed.exchange(true)) return;
+        try {
+            job.promise.set_value(create(job.material, {}));
+        } catch (...) { // thrown again on the thread that asks for the result
+            job.promise.set_exception(std::current_exception());
+        }
+    }
+    // [/worker]
+
+    // [create]
+    /// Any number of threads may create pipelines through one cache: the driver locks it.
+    vk::UniquePipeline create(int material, vk::PipelineCreateFlags flags) const {
+        const vk::SpecializationMapEntry entry(0, 0, sizeof material);
+        const vk::SpecializationInfo constant(1, &entry, sizeof material, &material);
+        using enum vk::ShaderStageFlagBits;
+        const std::vector<vkmini::Shader>& shaders = program_.shaders();
+        const std::array stages{
+            vk::PipelineShaderStageCreateInfo({}, eVertex, shaders[0].module(), "main"),
+            vk::PipelineShaderStageCreateInfo({}, eFragment, shaders[1].module(), "main",
+                                              &constant)};
+        const auto info = defaults_.createInfo(stages, program_.layout()).setFlags(flags);
+        return device_.createGraphicsPipelineUnique(cache_, info).value;
+    }
+    // [/create]
+
+    vk::Device device_;
+    vk::PipelineCache cache_;
+    vkmini::Program program_;
+    vkmini::GraphicsDefaults defaults_;
+    std::map<int, Job> jobs_; // its entries never move, so the queue may point to them
+    std::mutex mutex_;        // guards only the queue
+    std::condition_variable_any arrived_;
+    std::deque<Job*> queue_;
+    std::vector<std::jthread> workers_; // last, so that they end first
 };
 
-constexpr vkmini::SealFormat kListFormat{{'V', 'K', 'M', 'L'}, 1};
+// [strategies]
+struct Object {
+    int material = kPlainMaterial;
+    vk::Pipeline pipeline = {};
+    bool onUbershader = false;
+};
 
-/// The materials that earlier runs met. Without a usable list, none.
-std::set<int> loadList(const vkmini::Path& file) {
-    std::set<int> materials;
-    try {
-        const vkmini::Bytes bytes = vkmini::readFile(file, vkmini::kMiB);
-        vkmini::ByteView rest = unseal(kListFormat, bytes);
-        for (int material = 0; vkmini::takeValue(rest, material);)
-            materials.insert(material & (kMaterialCount - 1));
-    } catch (const vkmini::Error&) {
-        materials.clear();
+/// For objects whose material is new.
+void assign(Compiler& compiler, Strategy strategy, std::span<Object> objects) {
+    if (strategy == Strategy::Parallel || strategy == Strategy::Background) {
+        for (const Object& object : objects) compiler.request(object.material);
     }
-    return materials;
-}
-
-void addToList(const vkmini::Path& file, std::set<int> materials) {
-    try {
-        std::filesystem::create_directories(file.parent_path());
-        const vkmini::FolderLock lock(file.parent_path());
-        const std::set<int> recorded = loadList(file);
-        materials.insert(recorded.begin(), recorded.end());
-        const std::vector<int> list(materials.begin(), materials.end());
-        if (materials != recorded)
-            vkmini::writeFile(file, seal(kListFormat, vkmini::bytesOf<int>(list)));
-    } catch (const std::runtime_error& error) {
-        fmt::print("the list of materials was not saved: {}\n", error.what());
+    for (Object& object : objects) {
+        object.onUbershader = strategy == Strategy::Ubershader || strategy == Strategy::Background;
+        object.pipeline = compiler.get(object.onUbershader ? kUbershader : object.material);
     }
 }
 
-constexpr int kGraphHeight = 64;
-
-/// A bar for each recent frame: a pixel to a millisecond, and red past two refreshes at 60 Hz.
-void drawGraph(const vkmini::Frame& frame, std::span<const double> frameMs) {
-    const int bottom = static_cast<int>(frame.extent.height);
-    std::array<std::vector<vkmini::Box>, 2> bars;
-    int x = 0;
-    for (const double ms :
-         frameMs.last(std::min<std::size_t>(frameMs.size(), frame.extent.width / 2))) {
-        const int height = static_cast<int>(std::clamp<double>(ms, 1, kGraphHeight));
-        bars[ms > 33 ? 1 : 0].push_back({std::exchange(x, x + 2), bottom - height, 2, height});
-    }
-    frame.fill(bars[0], {0.3F, 0.8F, 0.4F, 1});
-    frame.fill(bars[1], {0.9F, 0.2F, 0.2F, 1});
-    if (!frameMs.empty())
-        frame.label(fmt::format("{:.1f} ms", frameMs.back()), 4, bottom - kGraphHeight + 4);
+/// For `background`, in every frame. True while the object still waits.
+bool switchOver(Compiler& compiler, Object& object) {
+    if (!object.onUbershader) return false;
+    if (const vk::Pipeline own = compiler.ifReady(object.material)) object = {object.material, own};
+    return object.onUbershader;
 }
-
-void reportTimes(const vkmini::App& app, const std::vector<double>& frameMs,
-                 vkmini::Report report) {
-    if (frameMs.empty()) return;
-    const auto later = std::span(frameMs).subspan(1);
-    const auto lastQuarter = later.last((later.size() + 3) / 4);
-    report["frame_ms"] = frameMs;
-    for (const auto& [name, ms] : {std::pair("first_frame_ms", frameMs[0]),
-                                   {"median_frame_ms", vkmini::median(later)},
-                                   {"p99_frame_ms", vkmini::percentile(later, 0.99)},
-                                   {"worst_frame_ms", vkmini::percentile(later, 1)},
-                                   {"steady_frame_ms", vkmini::median(lastQuarter)}}) {
-        fmt::print("{:16}{:9.2f}\n", name, ms);
-        report[name] = ms;
-    }
-    app.report(report);
-}
+// [/strategies]
 
 void chapter(vkmini::App& app) {
-    int count = 256;
-    int wave = 0;
-    bool noGraph = false;
-    bool driverCache = false;
-    std::string name = "background";
-    std::string folder = vkmini::userCacheFolder();
-    app.flags.number("--variants", count, 1, kMaterialCount - 1,
-                     "Objects, each of which gets a new material");
-    app.flags.choice("--strategy", name, kStrategyNames, "How to get their pipelines");
-    app.flags.number("--wave", wave, 0, 1000, "Which set of materials arrives");
-    app.flags.toggle("--no-graph", noGraph, "Leave the frame times out of the window");
-    app.flags.text("--cache-dir", folder, "DIR",
-                   "Where cache and list live (default: your cache folder)");
-    app.flags.toggle("--driver-cache", driverCache,
-                     "Leave the driver's own disk cache on, which hides compiles that it has seen");
-    app.reportFlag();
-    std::string shaderFile;
-    app.flags.text("--save-shader", shaderFile, "FILE",
-                   "Write the material's GLSL, for vkconst, and stop");
-    app.parse();
-    if (!shaderFile.empty()) return vkmini::writeFile(shaderFile, kMaterial.source);
-    if (!driverCache) vkmini::turnOffDriverCache();
+    Options options(app);
+    if (!options.shaderFile.empty()) return vkmini::writeFile(options.shaderFile, kMaterial.source);
+    const Strategy strategy = options.strategy;
+    const int count = options.objects;
     const auto [fullscreen, shader] = app.start({512, 256}, vkmini::kFullscreenTriangle, kMaterial);
-
-    vkmini::Stopwatch sinceFrame; // the first frame includes all that has to be built before it
-    const auto strategy =
-        static_cast<Strategy>(std::ranges::find(kStrategyNames, name) - kStrategyNames.begin());
-    // Only `warm` reads the cache: the others show a first run, every time.
-    Materials materials{
-        strategy,
-        {app.vk, {fullscreen, shader}},
-        app.renderOptions(),
-        vkmini::PipelineLibrary(app.vk, {.cacheFolder = folder,
-                                         .maxPipelinesPerProgram = kMaterialCount + 1,
-                                         .startEmpty = strategy != Strategy::Warm})};
     const auto requireRoomForWave = [&] {
         const int frames = std::min(app.settings.frames.value_or(count), count);
         if (strategy != Strategy::Ubershader)
             requireRoomForPipelines(app.vk, std::min(count, frames * kArrivalsPerFrame));
     };
     requireRoomForWave();
-    const vkmini::Push<Draw> push = materials.program.push<Draw>();
-    const vkmini::Path list = folder.empty() ? "" : vkmini::Path(folder) / "p29-materials.list";
+
+    vkmini::Stopwatch sinceFrame; // the first frame includes all that has to be built before it
+    const vkmini::Program program(app.vk, {fullscreen, shader});
+    // Only `warm` reads the cache: the others show a first run, every time.
+    vkmini::PipelineCache cache(app.vk, options.folder, strategy != Strategy::Warm);
+    auto compiler =
+        std::make_unique<Compiler>(*app.vk.device, cache.get(), program, app.renderOptions());
     if (strategy == Strategy::Warm) {
-        const std::set<int> recorded = loadList(list);
+        const std::set<int> recorded = loadList(options.list);
         requireRoomForPipelines(app.vk, recorded.size());
-        materials.warmUp(recorded);
-        fmt::print("warm: built {} recorded materials; cache: {}\n", materials.library.built(),
-                   materials.library.cacheFile().status());
+        for (const int material : recorded) compiler->requestUnlessCached(material);
+        for (const int material : recorded) compiler->get(material);
+        fmt::print("warm: built {} recorded materials; cache: {}\n", recorded.size(),
+                   cache.file().status());
     }
     std::vector<Object> objects(count);
-    materials.assign(objects);
+    assign(*compiler, strategy, objects);
 
+    std::set<int> seen{kPlainMaterial};
     int arrived = 0;
     int settledAt = 0; // the frame after the last change of a pipeline
     std::vector<double> frameMs;
     const auto draw = [&](const vkmini::Frame& frame) {
-        const int frames = frame.number + 1;
-        if (arrived < count) settledAt = frames;
+        if (arrived < count) settledAt = frame.number + 1;
         const int arriving = frame.number > 0 ? std::min(kArrivalsPerFrame, count - arrived) : 0;
-        for (int i = arrived; i < arrived + arriving; ++i)
-            objects[i] = {(wave * count + i + 1) % kMaterialCount * 1237 % kMaterialCount};
-        materials.assign(std::span(objects).subspan(arrived, arriving));
+        for (int i = arrived; i < arrived + arriving; ++i) {
+            objects[i] = {(options.wave * count + i + 1) % kMaterialCount * 1237 % kMaterialCount};
+            seen.insert(objects[i].material);
+        }
+        assign(*compiler, strategy, std::span(objects).subspan(arrived, arriving));
         arrived += arriving;
-        const bool withGraph = !app.headless() && !noGraph && frame.extent.height > kGraphHeight;
+
+        const bool withGraph =
+            !app.headless() && !options.noGraph && frame.extent.height > kGraphHeight;
         vkmini::Frame above = frame;
         if (withGraph) above.extent.height -= kGraphHeight;
         frame.beginRendering();
         for (int i = 0; i < count; ++i) {
-            if (Materials::switchOver(objects[i])) settledAt = frames + 1;
+            Object& object = objects[i];
+            if (strategy == Strategy::Background && switchOver(*compiler, object))
+                settledAt = frame.number + 2;
             if (!frame.drawInto(above.tileOf(i, count))) continue;
-            objects[i].pipeline->bind(frame.cmd);
-            push(frame.cmd, {objects[i].material});
+            // [draw]
+            frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, object.pipeline);
+            frame.cmd.pushConstants<int>(program.layout(), vk::ShaderStageFlagBits::eFragment, 0,
+                                         object.material);
             frame.cmd.draw(3, 1, 0, 0);
+            // [/draw]
         }
         if (withGraph) drawGraph(frame, frameMs);
         frame.cmd.endRendering();
@@ -259,26 +263,26 @@ void chapter(vkmini::App& app) {
     const auto onKey = [&](vkmini::Key key) {
         if (key != vkmini::Key::Space) return;
         requireRoomForWave();
-        wave = (wave + 1) % kMaterialCount;
+        options.wave = (options.wave + 1) % kMaterialCount;
         arrived = 0;
     };
     const auto title = [&] {
-        return fmt::format("{}, wave {} (Space), {} pipelines", name, wave,
-                           materials.library.built());
+        return fmt::format("{}, wave {} (Space), {} pipelines", options.name, options.wave,
+                           compiler->begun());
     };
     const auto afterFrame = [&] {
         frameMs.push_back(std::exchange(sinceFrame, {}).milliseconds());
         return std::ssize(frameMs) < settledAt * 4 / 3 + 8; // until the last quarter is steady
     };
     app.run({draw, onKey, title, afterFrame});
-    const auto onUbershader = std::ranges::count_if(objects, [](const Object& object) {
-        return object.pipeline->descriptor.constants.empty();
-    });
     reportTimes(app, frameMs,
                 {{"settled_at_frame", 1.0 * settledAt},
-                 {"pipelines", static_cast<double>(materials.library.built())},
-                 {"on_ubershader", static_cast<double>(onUbershader)}});
-    if (!list.empty()) addToList(list, materials.seen);
+                 {"pipelines", static_cast<double>(compiler->begun())},
+                 {"on_ubershader",
+                  static_cast<double>(std::ranges::count_if(objects, &Object::onUbershader))}});
+    compiler.reset(); // no worker may use the cache while it is saved
+    cache.saveOrWarn();
+    if (!options.list.empty()) addToList(options.list, seen);
 }
 
 } // namespace

@@ -5,7 +5,7 @@ import struct
 import subprocess
 import time
 
-from support import environment, words
+from support import environment, launch, words
 from vkcheck import Picture
 
 
@@ -41,12 +41,12 @@ class Display:
         wait_for("the window manager", ready.exists)
 
     def start(self, *command, env=None, **options):
-        argv = words(*command)
+        argv, env = launch(command, {**self.env, **(env or {})})
         log_path = self.case.folder / f"{os.path.basename(argv[0])}.log"
         with log_path.open("w") as log:
             process = subprocess.Popen(
                 argv,
-                env=environment({**self.env, **(env or {})}),
+                env=env,
                 cwd=self.case.folder,
                 stdout=log,
                 stderr=log,

@@ -29,23 +29,24 @@ def encode(rows, color_type=RGBA, depth=8, interlaced=False, extra=b"", size=Non
     return b"\x89PNG\r\n\x1a\n" + body + chunk(b"IEND", b"")
 
 
-def decode_rgba(file):
-    """The rows of an RGBA file with 8 bits a sample."""
+def decode_rgba(file, expected_type=RGBA):
+    """The rows of an RGB or RGBA file with 8 bits a sample."""
     width, height, depth, color_type = struct.unpack(">IIBB", file[16:26])
-    assert (depth, color_type) == (8, RGBA)
+    assert (depth, color_type) == (8, expected_type)
+    step = {RGB: 3, RGBA: 4}[color_type]
     packed, at = b"", 8
     while at < len(file):
         length, kind = struct.unpack_from(">I4s", file, at)
         packed += file[at + 8 : at + 8 + length] if kind == b"IDAT" else b""
         at += length + 12
-    data, stride = zlib.decompress(packed), width * 4 + 1
+    data, stride = zlib.decompress(packed), width * step + 1
     rows, above = [], bytes(stride + 3)
     for y in range(height):
-        line = bytearray(4) + data[y * stride + 1 : (y + 1) * stride]
-        for i in range(4, len(line)):
-            a, b, c = line[i - 4], above[i], above[i - 4]
+        line = bytearray(step) + data[y * stride + 1 : (y + 1) * stride]
+        for i in range(step, len(line)):
+            a, b, c = line[i - step], above[i], above[i - step]
             paeth = min((abs(b - c), 0, a), (abs(a - c), 1, b), (abs(a + b - 2 * c), 2, c))[2]
             line[i] = (line[i] + (0, a, b, (a + b) // 2, paeth)[data[y * stride]]) % 256
-        rows.append([tuple(line[i : i + 4]) for i in range(4, len(line), 4)])
+        rows.append([tuple(line[i : i + step]) for i in range(step, len(line), step)])
         above = line
     return rows

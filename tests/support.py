@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ["VKMINI_BUILD"])
 ALWAYS = 10**9
 VKCONST = BUILD / "vkconst"
+# Set where the programs are for Windows, and Wine runs them.
+EMULATOR = os.environ.get("VKMINI_EMULATOR")
 NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
 
 
@@ -26,6 +28,17 @@ def environment(changes):
     """This process's environment with `changes`; None removes a variable."""
     merged = {**os.environ, **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def launch(command, changes):
+    """The words and the environment that start a program."""
+    argv, env = words(*command), environment(changes)
+    if EMULATOR and os.path.exists(f"{argv[0]}.exe"):
+        argv = [EMULATOR, f"{argv[0]}.exe", *argv[1:]]
+        if "--validate" in argv:  # Wine shows a program no layers, but the host's loader has them
+            argv.remove("--validate")
+            env["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
+    return argv, env
 
 
 def fault(name, first=1, last=ALWAYS, result=0):
@@ -46,9 +59,10 @@ class Case(unittest.TestCase):
     def run_program(self, *command, status=0, env=None, **options):
         """Returns stdout and stderr together, after checking the exit status."""
         options = {"cwd": self.folder, "timeout": 600, "stdout": subprocess.PIPE, **options}
+        argv, env = launch(command, env)
         result = subprocess.run(
-            words(*command),
-            env=environment(env),
+            argv,
+            env=env,
             stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
@@ -57,7 +71,9 @@ class Case(unittest.TestCase):
         )
         output = (result.stdout or "") + result.stderr
         allowed = status if isinstance(status, tuple) else (status,)
-        self.assertIn(result.returncode, allowed, f"{shlex.join(words(*command))}\n{output}")
+        self.assertIn(result.returncode, allowed, f"{shlex.join(argv)}\n{output}")
+        if EMULATOR:
+            self.assertNotIn("Validation Error", output)
         return output
 
     def write(self, name, content):

@@ -44,7 +44,7 @@ class ConstantsRemoveCode(AmdCase):
         self.assertLess(max(self.shares(source, flags)), 0.9)
 
     def test_p25(self):
-        source = glsl_in("common/scenes/blend_modes.cpp", "kAdvancedBlend", "kBlendMain")
+        source = glsl_in("p25-blendmodes/blend_modes.hpp", "kAdvancedBlend", "kBlendMain")
         modes = ",".join(map(str, range(15)))
         self.assertLess(max(self.shares(source, f"--spec MODE={modes}")), 0.5)
 

@@ -9,12 +9,15 @@ from support import ROOT, ChapterCase
 class OneLine(ChapterCase):
     def test_p21_builds_and_passes(self):
         self.app = self.folder / "app"
+        shaderc = "-lshaderc"
+        if not os.environ["VKMINI_SHARED_SHADERC_LINKS"]:
+            shaderc = "-lshaderc_combined " + self.run_program("pkg-config --libs glslang spirv")
         self.run_program(
             Path(os.environ["VKMINI_CXX"]),
             "-std=c++23 -O2 -I../common main.cpp -o",
             self.app,
             "-lvulkan -lglfw",
-            os.environ["VKMINI_SHADERC_FLAGS"],
+            shaderc,
             cwd=ROOT / self.chapter,
         )
         self.assertIn("OK", self.render_and_check({}))

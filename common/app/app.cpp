@@ -1,6 +1,7 @@
 #include "app.hpp"
 
 #include "../base/error.hpp"
+#include "../base/platform.hpp"
 #include "../base/progress.hpp"
 #include "../base/stopwatch.hpp"
 #include "../base/text.hpp"
@@ -217,7 +218,7 @@ void App::run(const Scene& scene) {
 
 int runChapter(int argc, char** argv, const char* name, const char* about, void (*chapter)(App&)) {
     return exitStatusOf([&] {
-        App app(name, about, {argv + 1, argv + argc});
+        App app(name, about, platform::arguments(argc, argv));
         chapter(app);
         return 0;
     });

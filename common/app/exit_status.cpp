@@ -1,10 +1,9 @@
 #include "exit_status.hpp"
 
 #include "../base/error.hpp"
+#include "../base/platform.hpp"
 #include "../gpu/vk.hpp"
 #include "flags.hpp"
-
-#include <csignal>
 
 namespace vkmini {
 namespace {
@@ -42,7 +41,7 @@ int statusOrFinished(const std::function<int()>& body) {
 } // namespace
 
 int exitStatusOf(const std::function<int()>& body) noexcept {
-    (void)std::signal(SIGXFSZ, SIG_IGN); // a file size limit then fails the write, like a full disk
+    platform::prepareProcess();
     try {
         const int status = statusOrFinished(body);
         requireNoValidationErrors(); // after the body, so that leaks found at teardown count

@@ -37,7 +37,9 @@ void addNumbers(Flags& flags, const std::string& name, std::span<T> values, T mi
 } // namespace
 
 Flags::Flags(const std::string& program, const std::string& about)
-    : parser_(std::make_unique<CLI::App>(about, program)) {}
+    : parser_(std::make_unique<CLI::App>(about, program)) {
+    parser_->allow_windows_style_options(false); // or /folder/file would be a flag
+}
 
 Flags::~Flags() = default;
 

@@ -1,12 +1,10 @@
 #include "files.hpp"
 
 #include "error.hpp"
+#include "platform.hpp"
 #include "text.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
+#include <cerrno>
 #include <chrono>
 #include <cstdio>
 #include <memory>
@@ -28,19 +26,18 @@ std::error_code lastError() {
 }
 
 std::string unfinishedPrefix(const Path& path) {
-    return fmt::format(".{:016x}.unfinished-", hashBytes(path.filename().native()));
+    return fmt::format(".{:016x}.unfinished-", hashBytes(path.filename().string()));
 }
 
-std::error_code writeAll(const Path& path, const char* mode, ByteView bytes, Flush flush) {
-    const File file(std::fopen(path.c_str(), mode));
+std::error_code writeAll(const Path& path, platform::Open how, ByteView bytes, Flush flush) {
+    const File file(platform::openFile(path, how));
     if (!file) return lastError();
     if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1) {
         return lastError();
     }
     if (std::fflush(file.get()) != 0) return lastError();
-    // A full disk may only show here. EINVAL means a pipe or device, with nothing to sync.
-    if (flush == Flush::ToDisk && fsync(fileno(file.get())) != 0 && errno != EINVAL)
-        return lastError();
+    // A full disk may only show here.
+    if (flush == Flush::ToDisk && !platform::flushToDisk(file.get())) return lastError();
     return {};
 }
 
@@ -58,17 +55,17 @@ std::error_code replaceFile(const Path& path, ByteView bytes, Flush flush) {
     const fs::file_status earlier = fs::status(path, ignored);
     // Renaming over a pipe or a device would destroy it.
     if (fs::exists(earlier) && !fs::is_regular_file(earlier))
-        return writeAll(path, "wbe", bytes, flush);
-    if (fs::exists(earlier) && access(path.c_str(), W_OK) != 0) return lastError();
+        return writeAll(path, platform::Open::Overwrite, bytes, flush);
+    if (fs::exists(earlier) && !platform::mayWrite(path)) return lastError();
 
     std::error_code error;
     const Path target = destinationOf(path, error);
     if (error) return error;
     const Path unfinished =
         target.parent_path() / (unfinishedPrefix(target) + std::to_string(std::random_device{}()));
-    error = writeAll(unfinished, "wbxe", bytes, flush);
+    error = writeAll(unfinished, platform::Open::CreateNew, bytes, flush);
     if (!error && fs::exists(earlier)) fs::permissions(unfinished, earlier.permissions(), ignored);
-    if (!error) fs::rename(unfinished, target, error);
+    if (!error) error = platform::replace(unfinished, target);
     if (error) fs::remove(unfinished, ignored);
     return error;
 }
@@ -90,14 +87,13 @@ Bytes readFile(const Path& path, std::size_t limit) {
     if (!fs::is_regular_file(status)) throw cannotRead("it is not a regular file");
 
     // The size comes from the open file: the name may be given to another file at any time.
-    const File file(std::fopen(path.c_str(), "rbe"));
-    if (!file || std::fseek(file.get(), 0, SEEK_END) != 0) throw cannotRead(lastError().message());
-    const auto size = static_cast<std::size_t>(std::ftell(file.get()));
+    const File file(platform::openFile(path, platform::Open::Read));
+    if (!file) throw cannotRead(lastError().message());
+    const std::uint64_t size = platform::sizeOf(file.get());
     if (size > limit) {
         throw cannotRead(
             fmt::format("its {} bytes are past the limit of {} MiB", size, limit / kMiB));
     }
-    if (std::fseek(file.get(), 0, SEEK_SET) != 0) throw cannotRead(lastError().message());
     Bytes bytes(size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
     if (std::ferror(file.get()) != 0) throw cannotRead(lastError().message());
@@ -141,39 +137,30 @@ void removeOutput(const Path& path) {
 void removeUnfinishedWrites(const Path& path) {
     const std::string prefix = unfinishedPrefix(path);
     for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path())) {
-        if (entry.path().filename().native().starts_with(prefix)) fs::remove(entry);
+        if (entry.path().filename().string().starts_with(prefix)) fs::remove(entry);
     }
 }
 
 Path userCacheFolder() {
-    const auto folderIn = [](const char* variable) {
-        const char* value = std::getenv(variable);
-        return Path(value != nullptr ? value : "");
-    };
-    // The XDG specification has relative paths ignored.
-    if (const Path cache = folderIn("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "vkmini";
-    if (const Path home = folderIn("HOME"); home.is_absolute()) return home / ".cache" / "vkmini";
-    return {};
+    const Path folder = platform::cacheFolder();
+    return folder.empty() ? folder : folder / "vkmini";
 }
 
-FolderLock::FolderLock(const Path& folder)
-    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-    if (descriptor_ < 0) throw Error("cannot open {}: {}", folder.string(), lastError().message());
+FolderLock::FolderLock(const Path& folder) {
     // A holder that is stopped in a debugger must not hang everyone else.
     using namespace std::chrono_literals;
     const auto deadline = std::chrono::steady_clock::now() + 10s;
-    while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
-        const std::error_code error = lastError();
-        if (error.value() != EWOULDBLOCK || std::chrono::steady_clock::now() > deadline) {
-            close(descriptor_);
+    std::error_code error;
+    while (lock_ = platform::tryLock(folder, error), error) {
+        if (error != std::errc::operation_would_block ||
+            std::chrono::steady_clock::now() > deadline)
             throw Error("cannot lock {}: {}", folder.string(), error.message());
-        }
         std::this_thread::sleep_for(2ms);
     }
 }
 
 FolderLock::~FolderLock() {
-    close(descriptor_);
+    platform::unlock(lock_);
 }
 
 } // namespace vkmini

@@ -39,7 +39,7 @@ void removeOutput(const Path& path);
 /// Removes what killed writers of `path` left behind. No writer may be at work.
 void removeUnfinishedWrites(const Path& path);
 
-/// $XDG_CACHE_HOME/vkmini or ~/.cache/vkmini; empty if the user has neither.
+/// vkmini's folder among the user's caches; empty if the system names none.
 Path userCacheFolder();
 
 /// Excludes other processes' locks on the same folder. The system frees it if the process dies.
@@ -51,7 +51,7 @@ public:
     ~FolderLock();
 
 private:
-    int descriptor_;
+    std::intptr_t lock_ = 0;
 };
 
 } // namespace vkmini

@@ -19,8 +19,9 @@ std::string printable(std::string_view text);
 /// The whole of `text` as a decimal number, whatever the locale.
 template <class T> std::optional<T> parseNumber(std::string_view text) {
     T value{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error != std::errc{} || end != text.end()) return std::nullopt;
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, value);
+    if (error != std::errc{} || end != last) return std::nullopt;
     return value;
 }
 

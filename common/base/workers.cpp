@@ -1,7 +1,6 @@
 #include "workers.hpp"
 
-#include <sched.h>
-#include <unistd.h>
+#include "platform.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -10,10 +9,7 @@
 namespace vkmini {
 
 int coreCount() {
-    // hardware_concurrency() also counts cores that a container or taskset has taken away.
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-    return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+    return platform::coreCount();
 }
 
 void parallelFor(std::size_t count, int threads, const std::function<void(std::size_t)>& work) {
@@ -52,7 +48,7 @@ void BackgroundWorkers::add(std::function<void()> job) {
 }
 
 void BackgroundWorkers::work(const std::stop_token& stop) {
-    [[maybe_unused]] const int priority = nice(10); // on Linux, for this thread alone
+    platform::lowerThreadPriority();
     std::unique_lock lock(mutex_);
     while (arrived_.wait(lock, stop, [&] { return !jobs_.empty(); }) && !stop.stop_requested()) {
         const std::function<void()> job = std::move(jobs_.front());

@@ -30,11 +30,14 @@ bool isOperator(char c) {
 
 /// A word, a run of operator signs, a directive's line, or one character. Not for empty text.
 std::string_view takeToken(std::string_view& text) {
-    const auto* end = text.begin() + 1;
-    if (text[0] == '#') end = std::ranges::find(text, '\n');
-    if (isWordCharacter(text[0])) end = std::ranges::find_if_not(text, isWordCharacter);
-    if (isOperator(text[0])) end = std::ranges::find_if_not(text, isOperator);
-    const std::string_view token(text.begin(), end);
+    const auto runOf = [&](bool (*belongs)(char)) {
+        return static_cast<std::size_t>(std::ranges::find_if_not(text, belongs) - text.begin());
+    };
+    const std::size_t length = text[0] == '#' ? text.find('\n')
+                               : isOperator(text[0])
+                                   ? runOf(isOperator)
+                                   : std::max<std::size_t>(runOf(isWordCharacter), 1);
+    const std::string_view token = text.substr(0, length);
     text.remove_prefix(token.size());
     return token;
 }

@@ -1,6 +1,7 @@
 #include "glsl.hpp"
 
 #include "../base/error.hpp"
+#include "../base/platform.hpp"
 #include "../base/text.hpp"
 #include "expression_depth.hpp"
 #include "source_text.hpp"
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <future>
 
 namespace vkmini {
 namespace {
@@ -200,7 +202,9 @@ Dependency lookAt(const Path& path) {
     }
 }
 
-Spirv compileUncached(const Glsl& glsl, std::vector<Dependency>& dependencies) {
+namespace {
+
+Spirv compileHere(const Glsl& glsl, std::vector<Dependency>& dependencies) {
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
     if (glsl.optimize) options.SetOptimizationLevel(shaderc_optimization_level_performance);
@@ -231,6 +235,17 @@ Spirv compileUncached(const Glsl& glsl, std::vector<Dependency>& dependencies) {
                     atOrigin(result.GetErrorMessage(), glsl.origin));
     }
     return {result.begin(), result.end()};
+}
+
+} // namespace
+
+Spirv compileUncached(const Glsl& glsl, std::vector<Dependency>& dependencies) {
+    // glslang recurses over an expression, and kMaxOperatorsInExpression is set for this stack.
+    constexpr std::size_t kStackBytes = 16 * kMiB;
+    std::packaged_task<Spirv()> task([&] { return compileHere(glsl, dependencies); });
+    std::future<Spirv> result = task.get_future();
+    if (!platform::runWithStack(kStackBytes, std::ref(task))) throw std::bad_alloc();
+    return result.get();
 }
 
 } // namespace vkmini

@@ -46,7 +46,7 @@ std::string glslText(ByteView bytes, const Path& path) {
     std::string text;
     text.reserve(bytes.size() + 1);
     while (!bytes.empty()) {
-        const auto* found = std::ranges::find_if(kReplacements, [&](const auto& replacement) {
+        const auto found = std::ranges::find_if(kReplacements, [&](const auto& replacement) {
             return bytes.starts_with(replacement.first);
         });
         text += found != kReplacements.end() ? found->second : bytes.substr(0, 1);

@@ -1,9 +1,8 @@
 // compile(): SPIR-V kept on disk, one sealed file for each distinct compile.
 #include "../base/error.hpp"
+#include "../base/platform.hpp"
 #include "../base/sealed.hpp"
 #include "glsl.hpp"
-
-#include <link.h>
 
 #include <algorithm>
 #include <atomic>
@@ -20,25 +19,18 @@ constexpr std::size_t kMaxSpirvEntries = 1024;
 /// its code, and by the one that holds ours, which sets the options.
 std::uint64_t identifyCompiler() noexcept {
     std::uint64_t identity = 0;
-    const auto visit = [](dl_phdr_info* object, std::size_t, void* result) {
-        const std::string_view name = object->dlpi_name;
-        const auto ours = reinterpret_cast<std::uintptr_t>(&identifyCompiler) - object->dlpi_addr;
-        const bool holdsOurs = std::ranges::any_of(
-            std::span(object->dlpi_phdr, object->dlpi_phnum), [&](const auto& segment) {
-                return segment.p_type == PT_LOAD && ours - segment.p_vaddr < segment.p_memsz;
-            });
-        if (holdsOurs || name.contains("shaderc") || name.contains("glslang") ||
-            name.contains("SPIRV")) {
-            const Path file = name.empty() ? "/proc/self/exe" : name;
-            std::error_code ignored;
-            auto& hash = *static_cast<std::uint64_t*>(result);
-            hash = hashBytes(fmt::format("{} {} {}", name, file_size(file, ignored),
-                                         last_write_time(file, ignored).time_since_epoch().count()),
-                             hash);
-        }
-        return 0;
-    };
-    dl_iterate_phdr(visit, &identity);
+    const Path own = platform::ownFile();
+    for (const Path& file : platform::loadedFiles()) {
+        const std::u8string name = file.u8string();
+        if (file != own && !name.contains(u8"shaderc") && !name.contains(u8"glslang") &&
+            !name.contains(u8"SPIRV"))
+            continue;
+        std::error_code ignored;
+        const auto written =
+            static_cast<std::int64_t>(last_write_time(file, ignored).time_since_epoch().count());
+        identity = hashBytes(bytesOf<char8_t>(name), identity);
+        identity = hashBytes(fmt::format("{} {}", file_size(file, ignored), written), identity);
+    }
     return identity;
 }
 
@@ -57,7 +49,7 @@ std::uint64_t entryKey(const Glsl& glsl) {
         add(name);
         add(value);
     }
-    for (const Path& folder : glsl.includeFolders) add(folder.native());
+    for (const Path& folder : glsl.includeFolders) add(folder.string());
     return key;
 }
 
@@ -81,8 +73,8 @@ Bytes encodeEntry(std::uint64_t key, const CompiledGlsl& compiled) {
     Bytes entry(bytesOfValue(EntryHeader{key, compiled.dependencies.size()}));
     for (const auto& [path, hash] : compiled.dependencies) {
         entry += bytesOfValue(DependencyHeader{hash.value_or(0), hash ? 1U : 0U,
-                                               static_cast<std::uint32_t>(path.native().size())});
-        entry += path.native();
+                                               static_cast<std::uint32_t>(path.string().size())});
+        entry += path.string();
     }
     entry += bytesOf<std::uint32_t>(compiled.spirv);
     return seal(kSpirvEntryFormat, entry);

@@ -1,16 +1,14 @@
 #include "cache_file.hpp"
 
 #include "../base/error.hpp"
-#include "../base/sealed.hpp"
 
 #include <algorithm>
 
 namespace vkmini {
 namespace {
 
-constexpr SealFormat kCacheFileFormat{{'V', 'K', 'P', 'C'}, 1};
-
-void requireDriverHeader(ByteView data, const CacheIdentity& identity) {
+void requireDriverHeader(ByteView data, const CacheIdentity& identity, const CacheKind& kind) {
+    if (!kind.hasDriverHeader) return;
     const auto header = driverHeaderOf(data);
     if (!header || !headerMatches(*header, identity))
         throw Error("the driver's own header does not match this device");
@@ -51,17 +49,18 @@ CacheIdentity cacheIdentityOf(vk::PhysicalDevice device) {
             .driverUuid = chain.get<vk::PhysicalDeviceIDProperties>().driverUUID};
 }
 
-Bytes encodeCacheFile(const CacheContents& contents) {
-    return seal(kCacheFileFormat, Bytes(bytesOfValue(contents.identity)).append(contents.data));
+Bytes encodeCacheFile(const CacheContents& contents, const CacheKind& kind) {
+    return seal(kind.format, Bytes(bytesOfValue(contents.identity)).append(contents.data));
 }
 
-CacheContents decodeCacheFile(ByteView file) {
-    CacheContents contents{{}, unseal(kCacheFileFormat, file)};
+CacheContents decodeCacheFile(ByteView file, const CacheKind& kind) {
+    CacheContents contents{{}, unseal(kind.format, file)};
     if (!takeValue(contents.data, contents.identity)) throw Error("too short to name its device");
     return contents;
 }
 
-void requireCacheFits(const CacheContents& contents, const CacheIdentity& identity) {
+void requireCacheFits(const CacheContents& contents, const CacheIdentity& identity,
+                      const CacheKind& kind) {
     const CacheIdentity& writer = contents.identity;
     if (writer.vendorId != identity.vendorId || writer.deviceId != identity.deviceId) {
         throw Error("made for another device, {:04x}:{:04x}", writer.vendorId, writer.deviceId);
@@ -70,14 +69,16 @@ void requireCacheFits(const CacheContents& contents, const CacheIdentity& identi
         throw Error("made by a {}-bit program", writer.pointerBits);
     if (bytesOfValue(writer) != bytesOfValue(identity))
         throw Error("made by another driver or driver version");
-    requireDriverHeader(contents.data, identity);
+    requireDriverHeader(contents.data, identity, kind);
 }
 
-CacheFile::CacheFile(const Path& folder, const CacheIdentity& identity) : identity_(identity) {
+CacheFile::CacheFile(const Path& folder, const CacheIdentity& identity, const CacheKind& kind)
+    : identity_(identity), kind_(kind) {
     // The driver's version is not in the name, so an update replaces the file and leaves no litter.
     if (!folder.empty()) {
-        path_ = folder / fmt::format("{:04x}-{:04x}-{}-{}bit.vkcache", identity.vendorId,
-                                     identity.deviceId, identity.driverId, identity.pointerBits);
+        path_ =
+            folder / fmt::format("{:04x}-{:04x}-{}-{}bit.{}", identity.vendorId, identity.deviceId,
+                                 identity.driverId, identity.pointerBits, kind.ending);
     }
 }
 
@@ -91,8 +92,8 @@ ByteView CacheFile::load() {
     }
     try {
         file_ = std::make_unique<const Bytes>(readFile(path_, kMaxCacheFileBytes));
-        const CacheContents contents = decodeCacheFile(*file_);
-        requireCacheFits(contents, identity_);
+        const CacheContents contents = decodeCacheFile(*file_, kind_);
+        requireCacheFits(contents, identity_, kind_);
         data_ = contents.data;
         status_ = fmt::format("loaded {} bytes ({})", data_.size(), path_.string());
     } catch (const Error& error) {
@@ -108,19 +109,20 @@ void CacheFile::reject(const std::string& reason) {
 
 std::string CacheFile::save(const Collect& collect) {
     try {
-        if (path_.empty()) throw Error("there is no cache folder; set XDG_CACHE_HOME");
+        if (path_.empty())
+            throw Error("there is no cache folder; set HOME, or on Windows LOCALAPPDATA");
         std::filesystem::create_directories(path_.parent_path());
         const FolderLock lock(path_.parent_path());
         removeUnfinishedWrites(path_);
 
-        CacheFile onDisk(path_.parent_path(), identity_);
+        CacheFile onDisk(path_.parent_path(), identity_, kind_);
         const ByteView saved = onDisk.load();
         const bool seenBefore = file_ && onDisk.file_ && *file_ == *onDisk.file_;
         const Bytes data = collect(seenBefore ? ByteView{} : saved);
         if (onDisk.loaded() && data == saved) return "unchanged";
 
-        requireDriverHeader(data, identity_);
-        Bytes file = encodeCacheFile({identity_, data});
+        requireDriverHeader(data, identity_, kind_);
+        Bytes file = encodeCacheFile({identity_, data}, kind_);
         if (file.size() > kMaxCacheFileBytes) {
             // A driver's cache only grows, so keeping the file would shut new pipelines out for
             // good.

@@ -1,7 +1,8 @@
-// The file around a VkPipelineCache's bytes. docs/files.md has the format.
+// The file around what a driver has compiled. docs/files.md has the format.
 #pragma once
 
 #include "../base/files.hpp"
+#include "../base/sealed.hpp"
 #include "vulkan.hpp"
 
 #include <functional>
@@ -10,6 +11,15 @@
 namespace vkmini {
 
 inline constexpr std::size_t kMaxCacheFileBytes = 256 * kMiB;
+
+/// What a file holds.
+struct CacheKind {
+    SealFormat format;
+    const char* ending;
+    bool hasDriverHeader = false;
+};
+
+inline constexpr CacheKind kPipelineCache{{{'V', 'K', 'P', 'C'}, 1}, "vkcache", true};
 
 // [identity]
 /// Who may read a cache. The driver's own header has only the two ids and the first UUID.
@@ -35,16 +45,18 @@ struct CacheContents {
     ByteView data; ///< the driver's bytes, inside the file's
 };
 
-Bytes encodeCacheFile(const CacheContents& contents);
+Bytes encodeCacheFile(const CacheContents& contents, const CacheKind& kind = kPipelineCache);
 /// Throws the reason if the file is not whole.
-CacheContents decodeCacheFile(ByteView file);
+CacheContents decodeCacheFile(ByteView file, const CacheKind& kind = kPipelineCache);
 /// Throws the reason if a driver of this identity must not see these contents.
-void requireCacheFits(const CacheContents& contents, const CacheIdentity& identity);
+void requireCacheFits(const CacheContents& contents, const CacheIdentity& identity,
+                      const CacheKind& kind = kPipelineCache);
 
 /// One device's cache file. No call throws for a bad file or folder: a cache is only a help.
 class CacheFile {
 public:
-    CacheFile(const Path& folder, const CacheIdentity& identity);
+    CacheFile(const Path& folder, const CacheIdentity& identity,
+              const CacheKind& kind = kPipelineCache);
 
     /// The driver's bytes, or nothing if the file is absent or rejected.
     /// The view lasts until the next load or save.
@@ -67,6 +79,7 @@ public:
 private:
     Path path_;
     CacheIdentity identity_;
+    CacheKind kind_;
     std::unique_ptr<const Bytes> file_; // on the heap, so that data_ survives a move
     ByteView data_;
     std::string status_;

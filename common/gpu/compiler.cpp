@@ -1,6 +1,7 @@
 #include "compiler.hpp"
 
 #include "../base/error.hpp"
+#include "../base/platform.hpp"
 #include "../base/text.hpp"
 
 namespace vkmini {
@@ -52,13 +53,14 @@ double valueOf(const vk::PipelineExecutableStatisticKHR& statistic) {
 
 bool openAmdCompiler(Vk& vk, const std::string& family) {
     const std::string choice = std::exchange(vk.deviceChoice, "(RADV " + family + ")");
-    setenv("RADV_FORCE_FAMILY", family.c_str(), 1);
+    platform::setVariable("RADV_FORCE_FAMILY", family.c_str());
     // Culling code would be most of a vertex shader's count.
     const bool isOurs = std::getenv("RADV_DEBUG") == nullptr;
-    if (isOurs) setenv("RADV_DEBUG", "nonggc", 1);
+    if (isOurs) platform::setVariable("RADV_DEBUG", "nonggc");
     const bool opened = openIfItReports(vk, true);
-    unsetenv("RADV_FORCE_FAMILY"); // or the next instance would get that device too
-    if (isOurs) unsetenv("RADV_DEBUG");
+    platform::setVariable("RADV_FORCE_FAMILY",
+                          nullptr); // or the next instance would get that device too
+    if (isOurs) platform::setVariable("RADV_DEBUG", nullptr);
     vk.deviceChoice = choice;
     vk.queue = nullptr;
     return opened;

@@ -142,6 +142,8 @@ std::vector<Need> usualFeatures() {
             "vertexPipelineStoresAndAtomics shaderStorageImageReadWithoutFormat "
             "shaderStorageImageWriteWithoutFormat shaderTerminateInvocation "
             "shaderZeroInitializeWorkgroupMemory");
+    // A driver that offers this must have it turned on.
+    features.emplace_back("VK_KHR_portability_subset");
     return features;
 }
 

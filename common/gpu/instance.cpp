@@ -1,7 +1,9 @@
 // Vk::createInstance, and validation.
 #include "../base/error.hpp"
+#include "../base/platform.hpp"
 #include "vk.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 VULKAN_HPP_DEFAULT_DISPATCH_LOADER_DYNAMIC_STORAGE
@@ -18,21 +20,29 @@ void setUpValidationLayer(bool shaderPrintf) {
     for (const vk::LayerProperties& layer : vk::enumerateInstanceLayerProperties()) {
         if (std::string_view(layer.layerName.data()) != kValidationLayer) continue;
         if (layer.specVersion >= VK_MAKE_API_VERSION(0, 1, 4, 0)) {
-            setenv("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true", 1);
-            if (shaderPrintf) setenv("VK_KHRONOS_VALIDATION_PRINTF_ENABLE", "true", 1);
+            platform::setVariable("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true");
+            if (shaderPrintf) platform::setVariable("VK_KHRONOS_VALIDATION_PRINTF_ENABLE", "true");
         } else {
             // Without the second word it misses hazards between submissions and with a swapchain.
-            std::string words = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+            std::string words = "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT,"
                                 "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT";
-            if (shaderPrintf) words += ":VK_VALIDATION_FEATURE_ENABLE_DEBUG_PRINTF_EXT";
-            setenv("VK_LAYER_ENABLES", words.c_str(), 1);
+            if (shaderPrintf) words += ",VK_VALIDATION_FEATURE_ENABLE_DEBUG_PRINTF_EXT";
+            std::ranges::replace(words, ',', platform::kListSeparator);
+            platform::setVariable("VK_LAYER_ENABLES", words.c_str());
         }
-        if (shaderPrintf) setenv("VK_KHRONOS_VALIDATION_PRINTF_BUFFER_SIZE", "1048576", 1);
+        if (shaderPrintf)
+            platform::setVariable("VK_KHRONOS_VALIDATION_PRINTF_BUFFER_SIZE", "1048576");
         return;
     }
     throw Error("--validate needs the layer {}, which is not installed; install "
                 "vulkan-validationlayers, or set VK_LAYER_PATH",
                 kValidationLayer);
+}
+
+bool loaderOffers(std::string_view extension) {
+    return std::ranges::any_of(
+        vk::enumerateInstanceExtensionProperties(),
+        [&](const auto& offered) { return extension == offered.extensionName.data(); });
 }
 
 void report(bool isError, std::string_view id, const char* message) {
@@ -71,6 +81,11 @@ void Vk::createInstance(std::vector<const char*> extensions) {
         extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
         info.setPEnabledLayerNames(kValidationLayer).setPNext(&reporter);
     }
+    // Without this the loader hides drivers that sit on another API, such as MoltenVK.
+    if (loaderOffers(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+        extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+        info.flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+    }
     info.setPEnabledExtensionNames(extensions);
     try {
         instance = vk::createInstanceUnique(info);
@@ -83,8 +98,8 @@ void Vk::createInstance(std::vector<const char*> extensions) {
 }
 
 void turnOffDriverCache() {
-    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-    setenv("__GL_SHADER_DISK_CACHE", "0", 1);
+    platform::setVariable("MESA_SHADER_CACHE_DISABLE", "true");
+    platform::setVariable("__GL_SHADER_DISK_CACHE", "0");
 }
 
 void requireNoValidationErrors() {

@@ -1,7 +1,7 @@
 #include "pipeline.hpp"
 
 #include "../base/error.hpp"
-#include "../base/memory.hpp"
+#include "../base/platform.hpp"
 #include "../base/text.hpp"
 
 namespace vkmini {
@@ -45,7 +45,7 @@ Bytes PipelineDescriptor::key() const {
 void requireRoomForPipelines(const Vk& vk, std::size_t count) {
     constexpr std::uint64_t kBytesEach = 3 * kMiB / 2; // Mesa 22.3 takes 1.3 MB once it has drawn
     if (!vk.isLavapipe()) return;
-    if (const std::uint64_t room = availableMemory() / kBytesEach; count > room) {
+    if (const std::uint64_t room = platform::availableMemory() / kBytesEach; count > room) {
         throw Error("{} pipelines take about {} MiB on {}, which is past the limit of this "
                     "process's memory; ask for at most {}",
                     count, count * kBytesEach / kMiB, vk.deviceName(), room);

@@ -1,5 +1,7 @@
 #include "pipeline_cache.hpp"
 
+#include "../base/error.hpp"
+
 namespace vkmini {
 
 PipelineCache::PipelineCache(const Vk& vk, const Path& folder, bool startEmpty)
@@ -29,6 +31,16 @@ std::string PipelineCache::save() {
         }
         return Bytes(bytesOf<std::uint8_t>(device_.getPipelineCacheData(*cache_)));
     });
+}
+
+void PipelineCache::saveOrWarn() noexcept {
+    if (file_.path().empty()) return;
+    try {
+        if (const std::string outcome = save(); outcome.starts_with("not saved"))
+            fmt::print(stderr, "note: the pipeline cache was {}\n", outcome);
+    } catch (const std::exception& error) {
+        (void)std::fprintf(stderr, "note: the pipeline cache was not saved: %s\n", error.what());
+    }
 }
 
 } // namespace vkmini

@@ -16,6 +16,8 @@ public:
     const CacheFile& file() const { return file_; }
     /// No other thread may use the cache meanwhile. Returns what happened.
     std::string save();
+    /// For the end of a program: says nothing unless it fails.
+    void saveOrWarn() noexcept;
 
 private:
     vk::Device device_;

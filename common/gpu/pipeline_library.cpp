@@ -11,16 +11,9 @@ PipelineLibrary::PipelineLibrary(const Vk& vk, const LibrarySettings& settings)
 
 PipelineLibrary::~PipelineLibrary() {
     workers_.reset();
-    if (built_ == 0 || cache_.file().path().empty()) return;
-    try {
-        if (const std::string outcome = cache_.save(); outcome.starts_with("not saved"))
-            fmt::print(stderr, "note: the pipeline cache was {}\n", outcome);
-    } catch (const std::exception& error) {
-        (void)std::fprintf(stderr, "note: the pipeline cache was not saved: %s\n", error.what());
-    }
+    if (built_ > 0) cache_.saveOrWarn();
 }
 
-// [once]
 std::pair<PipelineLibrary::Entry&, bool>
 PipelineLibrary::findOrAdd(const PipelineDescriptor& descriptor) {
     const Bytes key = descriptor.key();
@@ -49,7 +42,6 @@ void PipelineLibrary::buildIfUnclaimed(Entry& entry) {
         entry.promise.set_exception(std::current_exception());
     }
 }
-// [/once]
 
 PipelineFuture PipelineLibrary::request(const PipelineDescriptor& descriptor) {
     const auto [entry, isNew] = findOrAdd(descriptor);

@@ -64,7 +64,6 @@ public:
     }
 
 private:
-    // [timer]
     void recordTimed(vk::CommandBuffer cmd, const Record& work, std::uint32_t query) const {
         cmd.resetQueryPool(*queries_, query, 2);
         cmd.writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, *queries_, query);
@@ -81,7 +80,6 @@ private:
         const std::uint64_t elapsed = truncateBits(ticks[1] - ticks[0], timestampBits_); // it wraps
         return static_cast<double>(elapsed) * vk_.properties.limits.timestampPeriod / 1e6;
     }
-    // [/timer]
 
     const Vk& vk_;
     std::uint32_t timestampBits_;

@@ -3,7 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 stack=system
-build=$root/build
+build=${VKMINI_BUILD_FOLDER:-$root/build}
+# shellcheck disable=SC2034 # for the other stacks
+debian_keys=/usr/share/keyrings/debian-archive-keyring.gpg
 
 fail() {
     echo "error: $1" >&2
@@ -33,6 +35,23 @@ install_with_apt() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# GLFW 3.3 is built for X11 or for Wayland, and apt installs only one. The tests need both.
+unpack_wayland_glfw() {
+    local folder=$root/.stacks/glfw-wayland
+    [[ ! -d $folder && $(dpkg-query -W -f '${Version}' libglfw3 2>/dev/null) == 3.3* ]] || return 0
+    rm -rf "$folder.new"
+    mkdir -p "$folder.new"
+    (cd "$folder.new" && apt-get -qq download libglfw3-wayland && dpkg -x ./*.deb .) >&2
+    mv "$folder.new" "$folder"
+}
+
+# The mirror that this system gets Debian's packages from.
+debian_mirror() {
+    # shellcheck disable=SC2016 # apt fills it in
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' | sort -u | grep -m 1 '/debian/$' ||
+        fail "this stack is made from Debian's packages, so it needs Debian"
 }
 
 # Makes .conda/NAME from an environment file, unless it was made from the same one.
@@ -80,12 +99,15 @@ install() {
     fi
 }
 
+# Brings the build folder up to date with the CMake files.
+configure() {
+    have ninja && [[ ! -f $build/Makefile ]] && export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+    cmake -S "$root" -B "$build" --log-level="${1:-WARNING}" >&2
+}
+
 # Builds the named targets. Progress goes to stderr.
 build_targets() {
-    if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
-        have ninja && export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
-        cmake -S "$root" -B "$build" --log-level=NOTICE >&2
-    fi
+    [[ -f $build/build.ninja || -f $build/Makefile ]] || configure NOTICE
     cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2
 }
 

@@ -1,11 +1,11 @@
-"""What a run measured: its JSON form, and its tables."""
+"""What a run measured, and its JSON form."""
 
 from __future__ import annotations
 
 import json
 import re
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -19,16 +19,6 @@ class Figure:
     low: float
     high: float
     samples: int
-
-    def __str__(self) -> str:
-        text = f"{_rounded(self.value)}{'' if self.unit == 'x' else ' '}{self.unit}".strip()
-        if _rounded(self.low) == _rounded(self.high):
-            return text
-        return f"{text} ({_rounded(self.low)} to {_rounded(self.high)})"
-
-
-def _rounded(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 @dataclass
@@ -73,15 +63,3 @@ class Results:
             section["figures"] = {k: Figure(**v) for k, v in section["figures"].items()}
             data["sections"][name] = Section(**section)
         return Results(**data)
-
-
-def markdown_table(columns: Mapping[str, Section], labels: Sequence[str] = ()) -> str:
-    """One column for each machine, and one row for each label; by default, for all of them."""
-    rows = labels or list(dict.fromkeys(k for s in columns.values() for k in s.figures))
-    lines = ["| | " + " | ".join(columns) + " |", "|---" * (len(columns) + 1) + "|"]
-    for label in rows:
-        if not any(label in section.figures for section in columns.values()):
-            raise KeyError(label)
-        cells = (str(section.figures.get(label, "not measured")) for section in columns.values())
-        lines.append(f"| {label} | " + " | ".join(cells) + " |")
-    return "\n".join(lines)

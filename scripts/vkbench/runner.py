@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -11,7 +12,9 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
+
+from .system import cache_variables, wait_for_peak_mb
 
 Key = TypeVar("Key")
 Sample = TypeVar("Sample")
@@ -19,6 +22,10 @@ Sample = TypeVar("Sample")
 
 class BenchError(Exception):
     """A measurement that cannot be trusted or made."""
+
+
+class Unavailable(Exception):
+    """The build or the device lacks what a section needs."""
 
 
 @dataclass
@@ -35,6 +42,7 @@ class Runner:
     device: str | None
     quick: bool
     on_cpu: bool = False
+    executes: bool = True  # false for a driver that only compiles
 
     def rounds(self, on_gpu: int, on_cpu: int) -> int:
         return 1 if self.quick else on_cpu if self.on_cpu else on_gpu
@@ -42,30 +50,35 @@ class Runner:
     def fresh_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
-    def run(self, *command: object, cache: Path | None = None) -> Run:
+    def run(
+        self, *command: object, cache: Path | None = None, stdin: IO[bytes] | None = None
+    ) -> Run:
         """`cache` stands in for the user's cache folder. The driver's disk cache is on and lives
         there, as it would for a user."""
         cache = cache or self.scratch
         env = {
             **os.environ,
-            "XDG_CACHE_HOME": str(cache),
+            **cache_variables(cache),
             "MESA_SHADER_CACHE_DIR": str(cache),
             "MESA_SHADER_CACHE_DISABLE": "false",
             "__GL_SHADER_DISK_CACHE_PATH": str(cache),
             "__GL_SHADER_DISK_CACHE": "1",
         }
         argv = [str(word) for word in command]
-        with tempfile.TemporaryFile("w+") as log:
+        with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
             start = time.perf_counter()
-            process = subprocess.Popen(argv, env=env, cwd=self.scratch, stdout=log, stderr=log)
-            _, status, usage = os.wait4(process.pid, 0)
+            process = subprocess.Popen(
+                argv, env=env, cwd=self.scratch, stdin=stdin, stdout=log, stderr=log
+            )
+            peak_mb = wait_for_peak_mb(process)
             elapsed = (time.perf_counter() - start) * 1000
-            process.returncode = os.waitstatus_to_exitcode(status)
             log.seek(0)
             output = log.read()
+        if lack := re.search(r"^error: (.* lacks .*)", output, re.MULTILINE):
+            raise Unavailable(lack[1])
         if process.returncode != 0:
             raise BenchError(f"{' '.join(argv)} failed:\n{output}")
-        return Run(output, elapsed, usage.ru_maxrss * 1024 / 1e6)
+        return Run(output, elapsed, peak_mb)
 
     def device_flags(self) -> list[str]:
         return ["--device", self.device] if self.device else []
@@ -73,6 +86,8 @@ class Runner:
     def headless(self, program: str, picture: Path) -> list[object]:
         """The start of a command that runs a chapter, or another program of the build."""
         path = self.build / program
+        if (self.build / "left-out" / program).exists():
+            raise Unavailable(f"this build left out {program}")
         return [
             path / "app" if path.is_dir() else path,
             "--headless",

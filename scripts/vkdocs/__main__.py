@@ -21,7 +21,7 @@ def built_chapters(root: Path, build: Path) -> list[Path]:
 
 
 def stale_pages(root: Path, build: Path, scratch: Path, keep_samples: bool) -> Stale:
-    posts = [chapter / "README.md" for chapter in built_chapters(root, build)]
+    posts = [plan.with_name("README.md") for plan in sorted(root.glob("*/chapter.toml"))]
     for path in [*root.glob("*.md"), *root.glob("docs/*.md"), *posts]:
         text = Page(path, build, scratch, keep_samples).refreshed()
         if text != path.read_text(encoding="utf-8"):

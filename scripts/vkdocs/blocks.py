@@ -7,18 +7,19 @@ import re
 import shlex
 import subprocess
 import textwrap
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from vkbench.results import Results, markdown_table
+from vkbench.results import Results
+from vkbench.tables import Table
 
 ROOT = Path(__file__).resolve().parents[2]
-MACHINES = {"GPU": "gpu.json", "Lavapipe": "lavapipe.json"}
+MACHINES = {"gpu": "The GPU", "amd": "The AMD driver", "lavapipe": "Lavapipe"}
 
 _BLOCK = re.compile(r"^(<!-- (\w+): ([^\n]*) -->\n).*?^(<!-- end -->)", re.MULTILINE | re.DOTALL)
-_LANGUAGES = {".cpp": "cpp", ".hpp": "cpp", ".txt": "cmake", ".py": "python"}
+_LANGUAGES = {".cpp": "cpp", ".hpp": "cpp", ".txt": "cmake", ".py": "python", "": "text"}
 _MARK = re.compile(r"^\s*// \[/?[\w-]+\]\n", re.MULTILINE)
 
 
@@ -26,8 +27,12 @@ class DocsError(Exception):
     """A page asks for something that does not exist."""
 
 
-def load_machines() -> dict[str, Results]:
-    return {name: Results.load(ROOT / "docs" / "figures" / file) for name, file in MACHINES.items()}
+def language_of(file: Path) -> str:
+    return _LANGUAGES.get(file.suffix, "glsl")
+
+
+def load_results(machine: str) -> Results:
+    return Results.load(ROOT / "docs" / "figures" / f"{machine}.json")
 
 
 @dataclass
@@ -43,14 +48,17 @@ class Page:
             "listing": self.listing,
             "output": self.output,
             "sample": self.output,
-            "figures": self.figures,
-            "gpu": partial(self.figures, machines=["GPU"]),
+            "table": partial(self.table, spread=False),
+            "spreads": partial(self.table, spread=True),
             "method": self.method,
             "machines": self.machines,
         }
 
         def fill(block: re.Match[str]) -> str:
-            if block[2] == "sample" and self.keep_samples:
+            left_out = (self.build / "left-out" / self.path.parent.name).exists()
+            if (block[2] == "sample" and self.keep_samples) or (
+                block[3].startswith("./app") and left_out
+            ):
                 return block[0]
             try:
                 return f"{block[1]}\n{fillers[block[2]](block[3])}\n\n{block[4]}"
@@ -63,7 +71,7 @@ class Page:
         """FILE#REGION, where the source has `// [REGION]` and `// [/REGION]`; or a whole FILE."""
         file, _, region = argument.partition("#")
         source = (self.path.parent / file).read_text(encoding="utf-8")
-        language = _LANGUAGES.get(Path(file).suffix, "glsl")
+        language = language_of(Path(file))
         if region:
             found = re.search(rf"// \[{region}\]\n(.*?)\n *// \[/{region}\]", source, re.DOTALL)
             if not found:
@@ -72,7 +80,8 @@ class Page:
             if before.rfind('R"(') > before.rfind('\n)"'):
                 language = "glsl"
             source = found[1]
-        return f"```{language}\n{textwrap.dedent(_MARK.sub('', source)).rstrip()}\n```"
+        code = textwrap.dedent(_MARK.sub("", source)).rstrip()
+        return f"<sub>[{file.removeprefix('../')}]({file})</sub>\n\n```{language}\n{code}\n```"
 
     def output(self, argument: str) -> str:
         """What a command prints, or the part of it that matches the pattern after ` | `."""
@@ -99,31 +108,30 @@ class Page:
             if not found:
                 raise KeyError(f"{pattern} in {text}")
             text = found[0]
-        return f"```console\n$ {command}\n{text.rstrip()}\n```"
+        # Two blocks, so that the command can be copied alone.
+        typed = command.replace("./app", f"scripts/run {self.path.parent.name.split('-')[0]}")
+        return f"```bash\n{typed}\n```\n\n```text\n{text.rstrip()}\n```"
 
     @staticmethod
-    def figures(argument: str, machines: Collection[str] = MACHINES) -> str:
-        """SECTION, or SECTION | LABEL | LABEL for some of its rows."""
-        name, *labels = argument.split(" | ")
-        columns = {
-            m: r.sections[name]
-            for m, r in load_machines().items()
-            if name in r.sections and m in machines
-        }
-        if not columns:
-            raise KeyError(name)
-        return markdown_table(columns, labels)
+    def table(argument: str, spread: bool) -> str:
+        """MACHINE TABLE, and then ` | ROW` for each row if only some are wanted."""
+        which, *rows = argument.split(" | ")
+        machine, name = which.split()
+        return Table.of(load_results(machine), name, rows).markdown(spread)
 
     @staticmethod
-    def method(name: str) -> str:
-        methods = [r.sections[name].method for r in load_machines().values() if name in r.sections]
-        if not methods:
-            raise KeyError(name)
-        return textwrap.fill(methods[0], 100, break_on_hyphens=False)
+    def method(argument: str) -> str:
+        """MACHINE SECTION"""
+        machine, name = argument.split()
+        return textwrap.fill(
+            load_results(machine).sections[name].method, 100, break_on_hyphens=False
+        )
 
     @staticmethod
     def machines(_: str) -> str:
-        rows = ["| Column | Device | Processor | Command | Date |", "|---|---|---|---|---|"]
-        for name, r in load_machines().items():
-            rows.append(f"| {name} | {r.device} | {r.processor} | `{r.command}` | {r.date} |")
-        return "\n".join(rows)
+        items = []
+        for machine, name in MACHINES.items():
+            r = load_results(machine)
+            text = f"- **{name}:** {r.device}; {r.processor}. Measured on {r.date} with"
+            items.append(f"{textwrap.fill(text, 100, subsequent_indent='  ')}\n  `{r.command}`.")
+        return "\n".join(items)

@@ -1,37 +1,82 @@
 """Builds the web site from the project's own Markdown. Usage: python -m vkdocs.site FOLDER"""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from .blocks import ROOT, language_of
+
+PAGES = ("*.md", "p[0-9]*/*.md", "docs/*.md")
+PICTURES = ("p[0-9]*/*.png", "docs/**/*.png")
+ARCHIVE = "vkmini.zip"
+
+_LINK_TO_SOURCE = re.compile(r"\]\((?!https?:|#)([^)#]+?)(?<!\.md)(?<!\.png)\)")
+_FENCE = re.compile(r"(^```.*?^```$)", re.MULTILINE | re.DOTALL)
 
 
 def navigation() -> list[object]:
-    """Chapters by number, and the other pages in the order of the README's table."""
-    posts = sorted(
-        ROOT.glob("p[0-9]*/README.md"), key=lambda p: int(p.parent.name[1:].split("-")[0])
-    )
+    """The parts and the other pages, in the order of the README."""
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    posts = {post.relative_to(ROOT).as_posix() for post in ROOT.glob("p[0-9]*/README.md")}
+    parts: list[object] = []
+    for title, text in re.findall(r"^### (.*)\n((?:(?!#).*\n)*)", readme, re.MULTILINE):
+        if named := sorted(post for post in posts if f"({post})" in text):
+            parts.append({title: named})
+            posts -= set(named)
+    parts += [{"More chapters": sorted(posts)}] if posts else []
     pages = re.findall(r"^\| \[[^\]]*\]\((docs/[\w-]+\.md|CHANGELOG\.md)\)", readme, re.MULTILINE)
-    chapters = [str(post.relative_to(ROOT)) for post in posts]
-    return [{"Home": "README.md"}, {"Chapters": chapters}, {"Reference": pages}]
+    return [{"Home": "README.md"}, *parts, {"Reference": pages}]
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def add_page(page: Path, pages: Path) -> None:
+    """Copies it. Each source file that it links to gets a page of its own."""
+
+    def link_to_its_page(link: re.Match[str]) -> str:
+        source = (page.parent / link[1]).resolve()
+        name = source.relative_to(ROOT).as_posix()
+        code = source.read_text(encoding="utf-8")
+        write(pages / f"{name}.md", f"# {name}\n\n````{language_of(source)}\n{code}````\n")
+        return f"]({link[1]}.md)"
+
+    parts = _FENCE.split(page.read_text(encoding="utf-8"))
+    parts[::2] = [_LINK_TO_SOURCE.sub(link_to_its_page, prose) for prose in parts[::2]]
+    text = "".join(parts)
+    if (pages / ARCHIVE).exists():
+        text = text.replace("<!-- download -->", f" [Download it as a zip.]({ARCHIVE})")
+    write(pages / page.relative_to(ROOT), text)
 
 
 def build_site(site: Path, scratch: Path) -> int:
-    # MkDocs wants its pages in a folder of their own, so they are linked into one.
-    for pattern in ("*.md", "p[0-9]*/*.md", "p[0-9]*/*.png", "docs/*.md", "docs/**/*.png"):
-        for path in ROOT.glob(pattern):
-            link = scratch / "pages" / path.relative_to(ROOT)
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(path)
+    pages = scratch / "pages"  # MkDocs wants them in a folder of their own
+    shutil.copytree(Path(__file__).with_name("theme"), pages / "theme")
+    if (ROOT / ".git").exists():
+        archive = ["git", "archive", "--prefix=vkmini/", "-o", str(pages / ARCHIVE), "HEAD"]
+        subprocess.run(archive, cwd=ROOT, check=True)
+    for page in (path for pattern in PAGES for path in ROOT.glob(pattern)):
+        add_page(page, pages)
+    for picture in (path for pattern in PICTURES for path in ROOT.glob(pattern)):
+        (pages / picture.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(picture, pages / picture.relative_to(ROOT))
+
     settings = {"INHERIT": str(ROOT / "mkdocs.yml"), "docs_dir": "pages", "nav": navigation()}
-    (scratch / "mkdocs.yml").write_text(json.dumps(settings), encoding="utf-8")
+    if address := os.environ.get("VKMINI_SITE_URL"):
+        settings["site_url"] = address
+    write(scratch / "mkdocs.yml", json.dumps(settings))
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", str(site)]
-    return subprocess.run(command, cwd=scratch, check=False).returncode
+    status = subprocess.run(command, cwd=scratch, check=False).returncode
+    for sitemap in [] if address else site.glob("sitemap.xml*"):  # it needs whole addresses
+        sitemap.unlink()
+    return status
 
 
 def main() -> None:

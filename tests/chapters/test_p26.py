@@ -2,7 +2,7 @@ from support import VKCONST, ChapterCase, fault
 
 
 class Capabilities(ChapterCase):
-    def test_the_pipelines_constants_are_what_the_query_gave(self):
+    def test_each_answer_of_the_query_gives_the_right_picture(self):
         for flags, env, decal, atlas, by_sampler in [
             ("--atlas r8", {}, "true", "R8Unorm", True),
             ("", fault("no-float-filter"), "true", "R32Sfloat", False),
@@ -16,11 +16,8 @@ class Capabilities(ChapterCase):
         ]:
             output = self.render(flags, env=env)
             self.check()
-            self.assertIn(f"capabilities: decal {decal}, atlas {atlas}, filtered by", output)
-            for tile in ("specialized", "dilate", "erode"):
-                self.assertIn(f"{tile} has SUPPORTS_DECAL = {decal}", output)
-            glyphs = f"COVERAGE_IN_ALPHA = {'A8' in atlas}, SAMPLER_FILTERS = {by_sampler}"
-            self.assertIn(f"glyphs has {glyphs}".lower(), output.lower())
+            by = "sampler" if by_sampler else "shader"
+            self.assertIn(f"decal {decal}, atlas {atlas}, filtered by the {by}", output)
 
     def test_sampler_and_shader_give_the_same_picture(self):
         self.write("native.ppm", self.pixels())

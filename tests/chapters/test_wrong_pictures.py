@@ -35,7 +35,8 @@ def cropped(picture, width, height):
 
 class WrongPictures(ChapterCase):
     def test_cropped_pictures_are_rejected(self):
-        self.render()
+        usual = self.plan.get("usual", "")
+        self.render(usual)
         whole = read_ppm(self.picture)
         width, height = whole.width, whole.height
         for size in [
@@ -47,7 +48,7 @@ class WrongPictures(ChapterCase):
         ]:
             with self.subTest(size):
                 write_ppm(self.picture, cropped(whole, *size))
-                self.assertIn("FAIL", self.check(status=1))
+                self.assertIn("FAIL", self.check(usual, status=1))
         self.assertIn("is 1x1, not 9x9", self.check("--size 9x9", status=1))
         self.assertFalse((self.folder / "out.diff.ppm").exists())
 

@@ -2,6 +2,7 @@
 #include "gpu/cache_file.cpp"
 #include "base/bytes.cpp"
 #include "base/files.cpp"
+#include "base/platform.cpp"
 #include "base/sealed.cpp"
 #include "base/text.cpp"
 

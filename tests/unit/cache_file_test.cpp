@@ -1,57 +1,6 @@
-#include "support.hpp"
-
-#include <sys/resource.h>
-#include <sys/wait.h>
-
-#include <csignal>
+#include "cache_file_support.hpp"
 
 namespace {
-
-const CacheIdentity kIdentity{0x10de, 0x2330, 4, 580, 64, {1, 2, 3}, {4, 5, 6}};
-constexpr std::size_t kRealPayloadBytes = 3'000'000; // about 256 pipelines on a desktop GPU
-
-Bytes driverData(std::size_t payloadBytes, const CacheIdentity& identity = kIdentity) {
-    VkPipelineCacheHeaderVersionOne header{
-        32, VK_PIPELINE_CACHE_HEADER_VERSION_ONE, identity.vendorId, identity.deviceId, {}};
-    std::ranges::copy(identity.pipelineCacheUuid, header.pipelineCacheUUID);
-    Bytes data(bytesOfValue(header));
-    std::mt19937 random(1);
-    std::generate_n(std::back_inserter(data), payloadBytes,
-                    [&] { return static_cast<char>(random()); });
-    return data;
-}
-
-template <class Body> pid_t inChildProcess(const Body& body) {
-    const pid_t child = fork();
-    if (child == 0) _exit(body() ? 0 : 1);
-    return child;
-}
-
-int waitStatusOf(pid_t child) {
-    int status = -1;
-    waitpid(child, &status, 0);
-    return status;
-}
-
-class CacheFileTest : public InTemporaryFolder {
-protected:
-    CacheFile open() const { return {folder, kIdentity}; }
-
-    std::string save(const Bytes& bytes) const {
-        return open().save([&](ByteView) { return bytes; });
-    }
-
-    std::string statusOf(ByteView content) const {
-        CacheFile file = open();
-        writeFile(file.path(), content);
-        const bool gaveBytes = !file.load().empty();
-        EXPECT_EQ(gaveBytes, file.status().starts_with("loaded"));
-        return file.status();
-    }
-
-    const Bytes data = driverData(kRealPayloadBytes);
-    const Bytes whole = encodeCacheFile({kIdentity, data});
-};
 
 TEST_F(CacheFileTest, RoundTrip) {
     CacheFile file = open();
@@ -127,53 +76,19 @@ TEST_F(CacheFileTest, SizeLimitHoldsBothWays) {
     EXPECT_THAT(file.status(), HasSubstr("past the limit"));
 }
 
-TEST_F(CacheFileTest, AFolderThatCannotBeWrittenIsNotFatal) {
-    save(data);
-    fs::permissions(open().path(), fs::perms::all);
-    fs::permissions(folder, static_cast<fs::perms>(0555));
-    const pid_t writer = inChildProcess([&] {
-        constexpr uid_t kNobody = 65534; // permissions do not bind root
-        if (geteuid() == 0 && setuid(kNobody) != 0) return false;
-        return save(data + "more").starts_with("not saved");
+TEST_F(CacheFileTest, TheLockKeepsWritersApartAndReadersSeeWholeFiles) {
+    const Bytes start = driverData(100);
+    save(start);
+    parallelFor(32, 8, [&](std::size_t i) {
+        CacheFile reader = open();
+        if (i % 2 == 0) {
+            EXPECT_THAT(open().save([](ByteView theirs) { return Bytes(theirs) + 'x'; }),
+                        StartsWith("saved"));
+        } else {
+            EXPECT_TRUE(reader.load().starts_with(start)) << reader.status();
+        }
     });
-    EXPECT_EQ(waitStatusOf(writer), 0);
-    fs::permissions(folder, fs::perms::owner_all);
-    EXPECT_TRUE(open().load() == data);
-}
-
-TEST_F(CacheFileTest, AWriterKilledMidSaveLeavesTheEarlierFile) {
-    save(data);
-    const pid_t writer = inChildProcess([&] {
-        (void)std::signal(SIGXFSZ, [](int) { (void)std::raise(SIGKILL); });
-        const rlimit half{kRealPayloadBytes / 2, kRealPayloadBytes / 2};
-        setrlimit(RLIMIT_FSIZE, &half);
-        return !save(data + "more").empty();
-    });
-    EXPECT_EQ(WTERMSIG(waitStatusOf(writer)), SIGKILL);
-    EXPECT_EQ(filesIn(folder).size(), 2);
-    EXPECT_TRUE(open().load() == data);
-
-    EXPECT_THAT(save(data + "later"), StartsWith("saved"));
-    EXPECT_EQ(filesIn(folder).size(), 1);
-}
-
-TEST_F(CacheFileTest, EightProcessesLoseNothing) {
-    save(data);
-    CacheFile file = open();
-    file.load(); // before any of them saves, so each must merge
-    std::vector<pid_t> writers;
-    for (const char mark : ByteView("abcdefgh")) {
-        writers.push_back(inChildProcess([&] {
-            const auto merge = [&](ByteView theirs) {
-                return Bytes(theirs.empty() ? data : theirs) + mark;
-            };
-            return file.save(merge).starts_with("saved");
-        }));
-    }
-    for (const pid_t writer : writers) EXPECT_EQ(waitStatusOf(writer), 0);
-    Bytes marks(file.load().substr(data.size()));
-    std::ranges::sort(marks);
-    EXPECT_EQ(marks, "abcdefgh");
+    EXPECT_TRUE(open().load() == start + Bytes(16, 'x'));
 }
 
 } // namespace

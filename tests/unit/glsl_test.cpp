@@ -6,7 +6,7 @@ class SpirvCacheTest : public InTemporaryFolder {
 protected:
     Glsl shader(const std::string& head) const {
         return {"test.frag",
-                {folder / "test.frag"},
+                {(folder / "test.frag").string()},
                 "#version 460\n" + head +
                     "\nlayout(location = 0) out int result;\nvoid main() { result = VALUE; }"};
     }

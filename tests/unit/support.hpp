@@ -25,8 +25,9 @@ template <class Action> std::string errorOf(const Action& action) {
 class InTemporaryFolder : public testing::Test {
 protected:
     void SetUp() override {
-        std::string name = fs::temp_directory_path() / "vkmini-XXXXXX";
-        ASSERT_NE(mkdtemp(name.data()), nullptr);
+        const Path name =
+            fs::temp_directory_path() / fmt::format("vkmini-é字-{}", std::random_device()());
+        ASSERT_TRUE(fs::create_directory(name));
         folder = name;
     }
     void TearDown() override { fs::remove_all(folder); }
@@ -47,7 +48,7 @@ protected:
 class OnDevice : public InTemporaryFolder {
 protected:
     OnDevice() {
-        vk.validate = true;
+        vk.validate = std::getenv("WINEPREFIX") == nullptr; // Wine shows a program no layers
         vk.open();
     }
     void TearDown() override {

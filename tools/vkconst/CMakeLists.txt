@@ -10,6 +10,6 @@ add_executable(vkmini::vkconst ALIAS vkconst)
 target_compile_definitions(vkconst PRIVATE VKMINI_VERSION="${PROJECT_VERSION}")
 target_include_directories(vkconst PRIVATE .)
 target_link_libraries(vkconst
-    PRIVATE vkmini nlohmann_json::nlohmann_json SPIRV-Headers::SPIRV-Headers PkgConfig::spirv_tools)
+    PRIVATE vkmini nlohmann_json::nlohmann_json SPIRV-Headers::SPIRV-Headers SPIRV-Tools-opt)
 set_target_properties(vkconst PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,6 @@
 #include "app/exit_status.hpp"
 #include "base/error.hpp"
+#include "base/platform.hpp"
 #include "commands.hpp"
 
 #include <array>
@@ -51,5 +52,5 @@ int dispatch(const vkconst::Arguments& words) {
 } // namespace
 
 int main(int argc, char** argv) {
-    return vkmini::exitStatusOf([&] { return dispatch({argv + 1, argv + argc}); });
+    return vkmini::exitStatusOf([&] { return dispatch(vkmini::platform::arguments(argc, argv)); });
 }

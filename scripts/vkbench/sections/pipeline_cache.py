@@ -1,6 +1,5 @@
 """p23 cold and warm, over thread counts and variant counts."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from ..results import Section
 from ..runner import BenchError, Runner
+from ..system import cores
 
 WARM = "Warm, 1 thread"
 
@@ -48,10 +48,6 @@ class Variants:
 
     def file_mb(self) -> float:
         return sum(path.stat().st_size for path in self.filled.iterdir()) / 1e6
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0))
 
 
 def measure_cache(bench: Runner) -> Section:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ..results import Section
-from ..runner import Run, Runner
+from ..runner import Run, Runner, Unavailable
 
 CHAPTER = "p21-specconst"
 
@@ -21,7 +21,7 @@ def measure_startup(bench: Runner) -> Section:
     def run(name: str, cache: Path | None, keep_spirv: bool = True) -> Run:
         cache = cache or bench.fresh_folder()
         if not keep_spirv:
-            shutil.rmtree(cache / "vkmini" / "spirv")
+            shutil.rmtree(next(cache.glob("**/vkmini/spirv")))
         return bench.run(*bench.headless(CHAPTER, bench.scratch / f"{name}.ppm"), cache=cache)
 
     kept = bench.fresh_folder()
@@ -50,12 +50,15 @@ def measure_rebuild(bench: Runner) -> Section:
     settings = dict(
         re.findall(r"^(\w+):\w+=(.*)", (bench.build / "CMakeCache.txt").read_text(), re.MULTILINE)
     )
+    objects = bench.build / "CMakeFiles" / f"{CHAPTER}.dir" / CHAPTER
+    if not (objects / "main.cpp.o").exists():
+        raise Unavailable("this needs g++ or clang, with Make or Ninja, on Linux or macOS")
     yardstick = bench.scratch / "yardstick.cpp"
     yardstick.write_text("#include <vulkan/vulkan.hpp>\n")
     compiler = [settings["CMAKE_CXX_COMPILER"], "-I", settings["Vulkan_INCLUDE_DIR"]]
 
     def rebuild() -> float:
-        (bench.build / "CMakeFiles" / f"{CHAPTER}.dir" / CHAPTER / "main.cpp.o").unlink()
+        (objects / "main.cpp.o").unlink()
         return bench.run("cmake", "--build", bench.build, "--target", CHAPTER).milliseconds
 
     def include_only() -> float:

@@ -1,12 +1,13 @@
 """vkconst reflect and header, against the usual tools."""
 
 import random
+import shutil
 from functools import partial
 from pathlib import Path
 
 from ..results import Section
-from ..runner import Runner
-from .pipeline_cache import cores
+from ..runner import Runner, Unavailable
+from ..system import cores
 
 TYPES = ["float", "vec2", "vec3", "vec4", "mat3", "mat4", "int", "uvec2"]
 
@@ -43,10 +44,11 @@ def write_shaders(bench: Runner, count: int, functions: range) -> list[Path]:
 def on_all_cores(bench: Runner, files: list[Path], each: int, *command: str) -> float:
     """Runs the command on `each` files at a time."""
     listing = bench.scratch / "files.txt"
-    listing.write_text("\n".join(map(str, files)))
-    return bench.run(
-        "xargs", "-a", listing, "-d", "\n", "-P", cores(), "-n", each, *command
-    ).milliseconds
+    listing.write_bytes(b"\0".join(map(bytes, files)))
+    with listing.open("rb") as names:
+        return bench.run(
+            "xargs", "-0", "-P", cores(), "-n", each, *command, stdin=names
+        ).milliseconds
 
 
 def measure_vkconst(bench: Runner) -> Section:
@@ -57,6 +59,8 @@ def measure_vkconst(bench: Runner) -> Section:
         "`glslc -c` run once for each file, on as many cores, except in the row that says "
         "otherwise. glslc only compiles, where header also writes the C++.",
     )
+    if missing := [tool for tool in ("xargs", "glslc", "spirv-cross") if not shutil.which(tool)]:
+        raise Unavailable(f"{', '.join(missing)} must be on the PATH")
     sources = write_shaders(bench, 4 if bench.quick else 200, range(5, 41))
     large = write_shaders(bench, 1, range(50, 51) if bench.quick else range(2000, 2001))
     bench.run("glslc", "--target-env=vulkan1.3", *large, "-o", large[0].with_suffix(".spv"))
@@ -86,10 +90,10 @@ def measure_vkconst(bench: Runner) -> Section:
 
     reflect, spirv_cross = ["reflect", "--json"], ["spirv-cross", "--reflect", "--vulkan-semantics"]
     header, glslc = ["header"], ["glslc", "--target-env=vulkan1.3", "-c"]
-    compare(f"reflect, {len(copies):,} modules", reflect, copies, spirv_cross)
-    compare("reflect, one small module", reflect, copies[:1], spirv_cross)
-    compare("reflect, one large module", reflect, [large[0].with_suffix(".spv")], spirv_cross)
-    compare(f"header, {len(sources)} GLSL files", header, sources, glslc)
-    compare("header, one small file", header, sources[:1], glslc)
-    compare("header, one large file", header, large, glslc)
+    compare("reflect, many", reflect, copies, spirv_cross)
+    compare("reflect, small", reflect, copies[:1], spirv_cross)
+    compare("reflect, large", reflect, [large[0].with_suffix(".spv")], spirv_cross)
+    compare("header, many", header, sources, glslc)
+    compare("header, small", header, sources[:1], glslc)
+    compare("header, large", header, large, glslc)
     return section

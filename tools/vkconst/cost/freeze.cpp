@@ -14,7 +14,7 @@ int freezeCommand(const Arguments& arguments) {
     const ShaderInput input(flags);
     flags.text("FILE", file, "FILE", "GLSL or .spv");
     flags.texts("--spec", specs, "NAME=VALUE", "A constant to bake in; the others stay constants");
-    flags.text("-o,--output", output, "FILE", "The .spv file to write");
+    flags.text("-o,--output", output, "FILE", "The .spv file to write; - is standard output");
     flags.example("vkconst freeze rings.frag --spec SQUARE=true -o square.spv");
     flags.parse(arguments);
     if (output.empty()) throw vkmini::UsageError("name the file to write with -o");
@@ -47,7 +47,12 @@ int freezeCommand(const Arguments& arguments) {
                 throw vkmini::Error("{}: the workgroup's {} would be 0", file, "xyz"[axis]);
         }
     }
-    vkmini::writeFile(output, vkmini::bytesOf<std::uint32_t>(result->spirv));
+    const vkmini::ByteView bytes = vkmini::bytesOf<std::uint32_t>(result->spirv);
+    if (output == "-") {
+        (void)std::fwrite(bytes.data(), 1, bytes.size(), stdout); // a failure is seen at the exit
+    } else {
+        vkmini::writeFile(output, bytes);
+    }
     return 0;
 }
 

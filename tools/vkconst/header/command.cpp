@@ -13,7 +13,7 @@ std::string dependencyRule(const vkmini::Path& target,
                            const std::vector<vkmini::Dependency>& dependencies) {
     const auto escaped = [](const vkmini::Path& path) {
         std::string text;
-        for (const char c : absolute(path).string()) {
+        for (const char c : absolute(path).generic_string()) {
             if (c == '\n') throw vkmini::Error("a depfile cannot name a path with a line break");
             if (c == ' ' || c == '#' || c == ':' || c == '$') text += c == '$' ? '$' : '\\';
             text += c;

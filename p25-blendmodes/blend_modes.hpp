@@ -1,11 +1,9 @@
-#include "blend_modes.hpp"
+// The two blend shaders and their 30 modes. Chapter 27 draws them too.
+#pragma once
 
-#include <algorithm>
+#include "vkmini.hpp"
 
-namespace vkmini {
-namespace {
-
-const Glsl kPorterDuff{"porter_duff.frag", here(), R"(
+inline const vkmini::Glsl kPorterDuff{"porter_duff.frag", vkmini::here(), R"(
 #version 460
 // [porter-duff]
 layout(constant_id = 0) const float A = 0.0;
@@ -23,7 +21,7 @@ vec4 blend(vec4 source, vec4 backdrop) {
 )"};
 
 // The formulas are those of W3C Compositing and Blending Level 1.
-const Glsl kAdvancedBlend{"advanced_blend.frag", here(), R"(
+inline const vkmini::Glsl kAdvancedBlend{"advanced_blend.frag", vkmini::here(), R"(
 #version 460
 vec3 screen(vec3 b, vec3 s) { return b + s - b * s; }
 
@@ -33,7 +31,9 @@ vec3 hardLight(vec3 b, vec3 s) {
 
 // [corners]
 float dodge(float b, float s) { return b == 0.0 ? 0.0 : s == 1.0 ? 1.0 : min(1.0, b / (1.0 - s)); }
-float burn(float b, float s) { return b == 1.0 ? 1.0 : s == 0.0 ? 0.0 : 1.0 - min(1.0, (1.0 - b) / s); }
+float burn(float b, float s) {
+    return b == 1.0 ? 1.0 : s == 0.0 ? 0.0 : 1.0 - min(1.0, (1.0 - b) / s);
+}
 // [/corners]
 
 vec3 softLight(vec3 b, vec3 s) {
@@ -93,7 +93,7 @@ vec4 blend(vec4 s, vec4 b) {
 // [/advanced]
 )"};
 
-const Glsl kBlendMain{"", here(), R"(
+inline const vkmini::Glsl kBlendMain{"", vkmini::here(), R"(
 // [main]
 layout(constant_id = 10) const bool STRAIGHT_ALPHA = false;
 
@@ -135,69 +135,20 @@ constexpr std::array kAdvancedModes{"advanced-screen", "overlay",    "darken",  
                                     "difference",      "exclusion",  "multiply",   "hue",
                                     "saturation",      "color",      "luminosity"};
 
-constexpr int kTileWidth = 96;
-constexpr int kTileHeight = 64;
-constexpr int kTileGap = 8;
-constexpr int kLabelRoom = 18;
-constexpr int kSheetColumns = 5;
+constexpr std::uint32_t kStraightAlphaId = 10;
 
-std::uint8_t ramp(int at, int from, int to) {
-    return static_cast<std::uint8_t>(std::clamp((at - from) * 255 / (to - from), 0, 255));
-}
+// [modes]
+struct BlendMode {
+    std::string name;
+    std::array<float, 5> coefficients = {};     ///< A to E, for the Porter-Duff shader
+    std::optional<std::uint32_t> selector = {}; ///< MODE, for the advanced shader
+};
 
-Image paintTile(Pixel (*pixelAt)(int x, int y)) {
-    Image image(kTileWidth, kTileHeight);
-    for (int y = 0; y < kTileHeight; ++y) {
-        for (int x = 0; x < kTileWidth; ++x) image.at(x, y) = pixelAt(x, y);
-    }
-    return image;
-}
-
-} // namespace
-
-Glsl porterDuffShader() {
-    return kPorterDuff.followedBy(kBlendMain);
-}
-
-Glsl advancedBlendShader() {
-    return kAdvancedBlend.followedBy(kBlendMain);
-}
-
-const std::vector<BlendMode>& blendModes() {
-    static const std::vector<BlendMode> modes = [] {
-        std::vector<BlendMode> all;
-        for (const auto& [name, k] : kPorterDuffModes) {
-            all.push_back(
-                {name, false, {{"A", k[0]}, {"B", k[1]}, {"C", k[2]}, {"D", k[3]}, {"E", k[4]}}});
-        }
-        for (std::size_t i = 0; i < kAdvancedModes.size(); ++i)
-            all.push_back({kAdvancedModes[i], true, {{"MODE", i}}});
-        return all;
-    }();
+inline std::vector<BlendMode> blendModes() {
+    std::vector<BlendMode> modes;
+    for (const auto& [name, coefficients] : kPorterDuffModes) modes.push_back({name, coefficients});
+    for (std::uint32_t i = 0; i < kAdvancedModes.size(); ++i)
+        modes.push_back({kAdvancedModes[i], {}, i});
     return modes;
 }
-
-Image sampleSource() {
-    return paintTile([](int x, int y) {
-        return Pixel{ramp(x, 56, 16), ramp(x, 2, 40), ramp(x, 30, 110), ramp(y, 58, 34)};
-    });
-}
-
-Image sampleBackdrop() {
-    return paintTile([](int x, int y) {
-        return Pixel{ramp(y, 2, 30), ramp(y, 90, -60), ramp(y, 26, 6), ramp(x, 88, 56)};
-    });
-}
-
-Box sheetTile(int index) {
-    return {kTileGap + index % kSheetColumns * (kTileWidth + kTileGap),
-            kLabelRoom + index / kSheetColumns * (kTileHeight + kLabelRoom), kTileWidth,
-            kTileHeight};
-}
-
-Box sheetArea(int tiles) {
-    return {0, 0, kTileGap + kSheetColumns * (kTileWidth + kTileGap),
-            sheetTile(tiles - 1).y + kTileHeight + kTileGap};
-}
-
-} // namespace vkmini
+// [/modes]

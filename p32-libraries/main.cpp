@@ -1,0 +1,285 @@
+// 64 materials in 16 blend states: as 1,024 whole pipelines, with dynamic state, or from libraries.
+#include "vkmini.hpp"
+
+#include "quilt.hpp"
+
+namespace {
+
+constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
+
+/// What every way makes its pipelines from.
+struct Workshop {
+    const vkmini::Vk& vk;
+    vkmini::Program program;
+    vkmini::GraphicsDefaults defaults;
+    vk::PipelineCache cache;
+
+    // [create]
+    /// Everything but the shaders and the blend state.
+    vk::GraphicsPipelineCreateInfo usualInfo() const {
+        return defaults.createInfo({}, program.layout());
+    }
+
+    vk::UniquePipeline create(const vk::GraphicsPipelineCreateInfo& info) const {
+        return vk.device->createGraphicsPipelineUnique(cache, info).value;
+    }
+    // [/create]
+};
+
+/// A blend equation as a pipeline takes it. It points into itself, so it is not to be copied.
+struct BlendState {
+    explicit BlendState(const vk::ColorBlendEquationEXT& equation)
+        : attachment(VK_TRUE, equation.srcColorBlendFactor, equation.dstColorBlendFactor,
+                     equation.colorBlendOp, equation.srcAlphaBlendFactor,
+                     equation.dstAlphaBlendFactor, equation.alphaBlendOp,
+                     vk::FlagTraits<vk::ColorComponentFlagBits>::allFlags) {}
+    BlendState(const BlendState&) = delete;
+    BlendState& operator=(const BlendState&) = delete;
+    ~BlendState() = default;
+
+    vk::PipelineColorBlendAttachmentState attachment;
+    vk::PipelineColorBlendStateCreateInfo info{{}, VK_FALSE, {}, 1, &attachment};
+};
+
+template <class T> using PerMaterial = std::array<T, kMaterials>;
+template <class T> using PerState = std::array<T, kStates>;
+
+// [whole]
+struct WholePipelines : Way {
+    explicit WholePipelines(const Workshop& workshop) : shop(workshop) {}
+
+    void combine(int material, int state) override {
+        const vkmini::Specialization shaders(shop.vk, shop.program, constantsOf(material));
+        const BlendState blend(blendOf(state));
+        pipelines[material][state] = shop.create(shop.usualInfo()
+                                                     .setStageCount(2)
+                                                     .setPStages(shaders.stages().data())
+                                                     .setPColorBlendState(&blend.info));
+    }
+
+    void bind(vk::CommandBuffer cmd, int material, int state) override {
+        cmd.bindPipeline(kGraphics, *pipelines[material][state]);
+    }
+
+    const Workshop& shop;
+    PerMaterial<PerState<vk::UniquePipeline>> pipelines;
+};
+// [/whole]
+
+// [dynamic]
+struct DynamicState : Way {
+    explicit DynamicState(const Workshop& workshop) : shop(workshop) {}
+
+    void addMaterial(int material) override {
+        using enum vk::DynamicState;
+        const std::array leftOpen{eViewport, eScissor, eColorBlendEquationEXT};
+        const vk::PipelineDynamicStateCreateInfo dynamic({}, leftOpen);
+        const vkmini::Specialization shaders(shop.vk, shop.program, constantsOf(material));
+        const BlendState blend({}); // it turns blending on; its equation is not used
+        pipelines[material] = shop.create(shop.usualInfo()
+                                              .setStageCount(2)
+                                              .setPStages(shaders.stages().data())
+                                              .setPColorBlendState(&blend.info)
+                                              .setPDynamicState(&dynamic));
+    }
+
+    void bind(vk::CommandBuffer cmd, int material, int state) override {
+        if (state == 0) cmd.bindPipeline(kGraphics, *pipelines[material]);
+        cmd.setColorBlendEquationEXT(0, blendOf(state));
+    }
+
+    const Workshop& shop;
+    PerMaterial<vk::UniquePipeline> pipelines;
+};
+// [/dynamic]
+
+class Libraries : public Way {
+public:
+    // [parts]
+    using Part = vk::GraphicsPipelineLibraryFlagBitsEXT;
+
+    explicit Libraries(const Workshop& workshop) : shop_(workshop) {
+        const vkmini::Specialization shaders(shop_.vk, shop_.program, {});
+        input_ = createPart(Part::eVertexInputInterface, shop_.usualInfo());
+        vertex_ = createPart(Part::ePreRasterizationShaders,
+                             shop_.usualInfo().setStages(shaders.stages()[0]));
+    }
+
+    void addMaterial(int material) override { // the constants sit in this part, so it compiles
+        const vkmini::Specialization shaders(shop_.vk, shop_.program, constantsOf(material));
+        fragments_[material] =
+            createPart(Part::eFragmentShader, shop_.usualInfo().setStages(shaders.stages()[1]));
+    }
+
+    void addState(int state) override {
+        const BlendState blend(blendOf(state));
+        outputs_[state] = createPart(Part::eFragmentOutputInterface,
+                                     shop_.usualInfo().setPColorBlendState(&blend.info));
+    }
+
+    /// The driver reads only the state that belongs to `part`.
+    vk::UniquePipeline createPart(Part part, vk::GraphicsPipelineCreateInfo info) const {
+        vk::GraphicsPipelineLibraryCreateInfoEXT which(part);
+        // Only the last part needs the attachments' formats, which are chained to `info`.
+        if (part == Part::eFragmentOutputInterface) which.pNext = const_cast<void*>(info.pNext);
+        using enum vk::PipelineCreateFlagBits;
+        return shop_.create(
+            info.setPNext(&which).setFlags(eLibraryKHR | eRetainLinkTimeOptimizationInfoEXT));
+    }
+    // [/parts]
+
+    // [link]
+    vk::UniquePipeline link(int material, int state, vk::PipelineCreateFlags flags) const {
+        const std::array parts{*input_, *vertex_, *fragments_[material], *outputs_[state]};
+        const vk::PipelineLibraryCreateInfoKHR libraries(parts);
+        vk::GraphicsPipelineCreateInfo info(flags);
+        info.setPNext(&libraries).setLayout(shop_.program.layout());
+        return shop_.vk.device->createGraphicsPipelineUnique(flags ? shop_.cache : nullptr, info)
+            .value;
+    }
+
+    void combine(int material, int state) override {
+        linked_[material][state].fast = link(material, state, {});
+    }
+    // [/link]
+
+    // [optimize]
+    /// Returns at once. The result is ready when every link is.
+    std::future<void> optimizeInBackground(int materials, int threads) {
+        const auto optimize = [this](std::size_t index) {
+            const int material = static_cast<int>(index / kStates),
+                      state = static_cast<int>(index % kStates);
+            Linked& own = linked_[material][state];
+            own.optimized =
+                link(material, state, vk::PipelineCreateFlagBits::eLinkTimeOptimizationEXT);
+            own.isOptimized = true;
+        };
+        return std::async(std::launch::async, [=] {
+            vkmini::parallelFor(std::size_t{kStates} * materials, threads, optimize);
+        });
+    }
+
+    void bind(vk::CommandBuffer cmd, int material, int state) override {
+        const Linked& own = linked_[material][state];
+        cmd.bindPipeline(kGraphics, own.isOptimized ? *own.optimized : *own.fast);
+    }
+    // [/optimize]
+
+private:
+    struct Linked {
+        vk::UniquePipeline fast; // kept, since a frame in flight may still use it
+        vk::UniquePipeline optimized;
+        std::atomic<bool> isOptimized = false;
+    };
+
+    const Workshop& shop_;
+    vk::UniquePipeline input_;
+    vk::UniquePipeline vertex_;
+    PerMaterial<vk::UniquePipeline> fragments_;
+    PerState<vk::UniquePipeline> outputs_;
+    PerMaterial<PerState<Linked>> linked_;
+};
+
+/// In the order of the Space key, with the feature that each needs.
+using Offer = std::pair<std::string, std::vector<vkmini::Need>>;
+const std::vector<Offer> kWays{{"whole", {}},
+                               {"dynamic", {"extendedDynamicState3ColorBlendEquation"}},
+                               {"linked", {"graphicsPipelineLibrary"}},
+                               {"optimized", {"graphicsPipelineLibrary"}}};
+
+/// One way, ready to draw.
+struct Built {
+    std::unique_ptr<Way> way;
+    vkmini::Report report = {};
+    std::future<void> optimizing = {}; // last, so that it is waited for first
+
+    Built(const Workshop& shop, const Quilt& quilt, const std::string& name) {
+        const std::size_t each = name == "optimized" ? 2 * kStates : kStates;
+        requireRoomForPipelines(shop.vk, each * quilt.materials);
+        if (name == "whole") {
+            way = std::make_unique<WholePipelines>(shop);
+        } else if (name == "dynamic") {
+            way = std::make_unique<DynamicState>(shop);
+        } else {
+            way = std::make_unique<Libraries>(shop);
+        }
+        report = quilt.prepare(*way);
+        if (name == "optimized") // one core stays free for drawing
+            optimizing = dynamic_cast<Libraries&>(*way).optimizeInBackground(quilt.materials,
+                                                                             quilt.threads - 1);
+    }
+};
+
+void chapter(vkmini::App& app) {
+    std::string name = "linked";
+    std::string folder;
+    app.flags.choice("--way", name, {"whole", "dynamic", "linked", "optimized"},
+                     "How to get the pipelines");
+    app.flags.text("--cache-dir", folder, "DIR",
+                   "Keep a pipeline cache file there (default: none)");
+    Quilt quilt;
+    quilt.parse(app);
+    vkmini::Needs needs{.required = std::ranges::find(kWays, name, &Offer::first)->second};
+    for (const Offer& offer : kWays) needs.add({.optional = offer.second});
+    constexpr vk::Extent2D kSize(512, 512);
+    const auto [patch, crystal] = app.start(kSize, needs, kPatch, kCrystal);
+    std::vector<std::string> usable;
+    for (const auto& [way, features] : kWays) {
+        if (features.empty() || app.vk.has(features[0])) usable.push_back(way);
+    }
+    const vkmini::Program program(app.vk, {patch, crystal});
+    const vkmini::Push<Patch> push = program.push<Patch>();
+
+    const vkmini::Stopwatch creating;
+    vkmini::PipelineCache cache(app.vk, folder);
+    const Workshop shop{app.vk, program, vkmini::GraphicsDefaults(app.renderOptions()),
+                        cache.get()};
+    auto built = std::make_unique<Built>(shop, quilt, name);
+    vkmini::Report report = built->report;
+    report["create_all_ms"] = creating.milliseconds();
+    Quilt::print(report);
+
+    if (quilt.rounds > 0) {
+        if (built->optimizing.valid()) built->optimizing.get();
+        const Workshop apart{app.vk, program, vkmini::GraphicsDefaults({}), {}};
+        std::vector<vkmini::Rival> rivals;
+        for (const std::string& way : usable) {
+            const auto own = std::make_shared<Built>(apart, quilt, way);
+            if (own->optimizing.valid()) own->optimizing.get();
+            rivals.push_back({way, [&, own](const vkmini::Frame& frame) {
+                                  quilt.draw(frame, *own->way, push);
+                              }});
+        }
+        report.merge(race(app.vk, app.settings.size.value_or(kSize), rivals, quilt.rounds));
+    }
+
+    const auto draw = [&](const vkmini::Frame& frame) {
+        frame.beginRendering();
+        quilt.draw(frame, *built->way, push);
+        frame.cmd.endRendering();
+    };
+    const auto onKey = [&](vkmini::Key key) {
+        if (key != vkmini::Key::Space) return;
+        name = usable[(std::ranges::find(usable, name) - usable.begin() + 1) % usable.size()];
+        built.reset();
+        built = std::make_unique<Built>(shop, quilt, name);
+    };
+    const auto afterFrame = [&] { // headless, one more frame shows the optimized links
+        std::future<void>& links = built->optimizing;
+        if (!links.valid()) return false;
+        if (app.headless() || links.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+            links.get();
+        return true;
+    };
+    app.run({draw, onKey, [&] { return name + " (Space)"; }, afterFrame});
+    built.reset();
+    if (!folder.empty()) fmt::print("cache: {}; {}\n", cache.file().status(), cache.save());
+    app.report(report);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return vkmini::runChapter(argc, argv, "p32-libraries",
+                              "64 materials in 16 states, without 1,024 compiles", chapter);
+}

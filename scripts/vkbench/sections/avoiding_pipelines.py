@@ -1,0 +1,128 @@
+"""Chapters 31 to 34, each of which times its own ways."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from statistics import median
+from typing import Any
+
+from ..results import Section
+from ..runner import BenchError, Runner, Unavailable
+from ..system import cores
+
+TINY = ("--frames", 1, "--size", "32x32")
+
+
+def _add_race(section: Section, report: Mapping[str, Any]) -> None:
+    for key, samples in report.items():
+        rival, _, what = key.rpartition("/")
+        if rival:
+            section.add(f"{'GPU' if what == 'gpu' else 'Recording'}: {rival}", "ms", samples)
+
+
+def _materials(bench: Runner) -> int:
+    """Lavapipe compiles each material again for each state, whatever the way."""
+    return 1 if bench.quick else 4 if bench.on_cpu else 64
+
+
+def _require_same_pictures(bench: Runner, ways: Iterable[str]) -> None:
+    if bench.executes:
+        bench.require_same_picture([bench.scratch / f"{way}.ppm" for way in ways], tolerance=2)
+
+
+def measure_objects(bench: Runner) -> Section:
+    section = Section(
+        "Many objects",
+        "Chapter 31 draws 100,000 triangles of one to three pixels, each with its own 32 bytes. "
+        "Recording is CPU time, and includes writing the values and the indirect calls to their "
+        "buffers. The time to draw is from timestamps, on commands that are recorded once and run "
+        "many times.",
+    )
+    flags = ("--objects", 200 if bench.quick else 100_000, "--compare", bench.rounds(41, on_cpu=11))
+    _add_race(section, bench.report("p31-perdraw", *flags))
+    return section
+
+
+def measure_libraries(bench: Runner) -> Section:
+    section = Section(
+        "Dynamic state and libraries",
+        "Chapter 32 gets 64 materials (on a CPU, 4) ready in 16 blend states. Each way has a fresh "
+        "process, all cores and an empty `VkPipelineCache`; the driver's disk cache is off. A new "
+        "material is the time until it can be drawn in one state. A new state is the time until "
+        "one material can be drawn in it. Drawing covers 2048x2048 pixels (on a CPU, 512x512).",
+    )
+    run = partial(bench.report, "p32-libraries", "--materials", _materials(bench))
+    ways = ("whole", "dynamic", "linked")
+    rivals = {way: partial(run, "--way", way, *TINY, picture=f"{way}.ppm") for way in ways}
+    for way, reports in bench.interleave(rivals, bench.rounds(15, on_cpu=3)).items():
+        for label, key in (
+            ("All", "create_all"),
+            ("Material", "new_material"),
+            ("State", "new_state"),
+        ):
+            section.add(f"{label}: {way}", "ms", [report[f"{key}_ms"] for report in reports])
+    _require_same_pictures(bench, ways)
+    if bench.executes:
+        size = "64x64" if bench.quick else "512x512" if bench.on_cpu else "2048x2048"
+        _add_race(section, run("--compare", bench.rounds(21, on_cpu=5), "--size", size))
+    return section
+
+
+def _add_starts(
+    bench: Runner, section: Section, commands: Mapping[str, tuple[object, ...]], threads: list[int]
+) -> None:
+    """For each way: a run with no file, a run with the file that it left, and that file's size."""
+    kept = {way: bench.fresh_folder() for way in commands}
+
+    def start(way: str, warm: bool, *flags: object) -> float:
+        program, *own = commands[way]
+        folder = kept[way] if warm else bench.fresh_folder()
+        words = (*own, "--way", way, "--cache-dir", folder, *TINY, *flags)
+        report = bench.report(str(program), *words, picture=f"{way}.ppm")
+        if report.get("way", way) != way:
+            raise Unavailable(f"{report['device']} lacks the extension")
+        if warm and way in filled and not bench.on_cpu and report.get("compiled", 0) > 0:
+            raise BenchError(f"the way '{way}' compiled in a run that should have been warm")
+        return float(report["create_all_ms"])
+
+    filled: set[str] = set()
+    rivals = {}
+    for way in commands:
+        start(way, True)
+        filled.add(way)
+        rivals[way, "cold"] = partial(start, way, False)
+        for count in threads:
+            rivals[way, f"warm {count}"] = partial(start, way, True, "--threads", count)
+    ms = bench.interleave(rivals, bench.rounds(15, on_cpu=3), warm_up=False)
+    _require_same_pictures(bench, commands)
+    for way in commands:
+        section.add(f"Cold: {way}", "ms", ms[way, "cold"])
+        section.add(f"Warm: {way}", "ms", min((ms[way, f"warm {n}"] for n in threads), key=median))
+        section.add(
+            f"File: {way}", "kB", [sum(f.stat().st_size for f in kept[way].iterdir()) / 1e3]
+        )
+
+
+def measure_shader_objects(bench: Runner) -> Section:
+    section = Section(
+        "Shader objects",
+        "Chapters 32 and 33 get the same materials ready, timed from before their file is read. "
+        "Each run is a new process, and the driver's disk cache is off. A first run has no file "
+        "and uses all cores. A next run counts with one thread or all cores, whichever is faster.",
+    )
+    materials = ("--materials", _materials(bench))
+    objects, pipelines = ("p33-shaderobjects", *materials), ("p32-libraries", *materials)
+    commands = {"unlinked": objects, "linked": objects, "dynamic": pipelines, "whole": pipelines}
+    _add_starts(bench, section, commands, sorted({1, cores()}))
+    return section
+
+
+def measure_binaries(bench: Runner) -> Section:
+    section = Section(
+        "Pipeline binaries",
+        "Chapter 34 gets 256 pipelines, timed from before its file is read. Each run is a new "
+        "process, and the driver's disk cache is off. Both ways compile on all cores, and take "
+        "what is stored on one. Saving the file is not timed.",
+    )
+    command = ("p34-binaries", "--plates", 2 if bench.quick else 256)
+    _add_starts(bench, section, {"binaries": command, "cache": command}, [cores()])
+    return section
