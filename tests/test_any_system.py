@@ -21,7 +21,7 @@ class AnySystem(ChapterCase):
             #include "färg.glsl"
             layout(constant_id = 0) const int N = 10;
             layout(location = 0) out vec4 pixel;
-            void main() { pixel = N == 10 ? COLOR : vec4(1); }""",
+            void main() { if (N == 10) pixel = COLOR; else pixel = vec4(1); }""",
         )
         self.shader = f"'{FOLDER}/影.frag'"
 

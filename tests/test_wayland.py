@@ -46,8 +46,8 @@ class Wayland(Case):
         (shot,) = self.folder.glob("wayland-screenshot*.png")
         return shot.replace(self.folder / "shot.png")
 
-    def wait_until_showing(self, chapter, shows):
-        app, log = self.start(BUILD / chapter / "app", "--validate --device llvmpipe")
+    def wait_until_showing(self, chapter, shows, *flags):
+        app, log = self.start(BUILD / chapter / "app", "--validate --device llvmpipe", *flags)
 
         def while_running():
             self.assertIsNone(app.poll(), log.read_text())
@@ -75,7 +75,7 @@ class Wayland(Case):
             off = (math.dist(small.at(x, y), rows[y * scale][x * scale][:3]) for x, y in places)
             return sum(distance > 40 for distance in off) < len(places) / 25
 
-        self.wait_until_showing("p21-specconst", is_p21)
+        self.wait_until_showing("p21-specconst", is_p21, f"--size {WIDTH}x{HEIGHT}")
         self.wait_until_showing("p26-capabilities", is_p26)
 
     def test_scale_1(self):
