@@ -26,3 +26,22 @@ jobs:
           name: differences
           path: build/test-output/**/*.diff.ppm
           if-no-files-found: ignore
+
+  # These runners have no Vulkan driver, so they only build.
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ilammy/msvc-dev-cmd@v1
+      - uses: jakoch/install-vulkan-sdk-action@v1
+      - run: cmake --preset windows && cmake --build --preset windows
+        shell: cmd
+
+  macos:
+    runs-on: macos-26
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - run: brew bundle
+      - run: cmake --preset macos && cmake --build --preset macos
