@@ -1,9 +1,11 @@
 """The posts and docs match the source, the programs and the benchmark's data."""
 
+import json
 import os
 import re
 import shutil
 import sys
+import unittest
 from pathlib import Path
 
 from support import BUILD, ROOT, Case, code_blocks
@@ -36,6 +38,44 @@ class Docs(Case):
         script = self.write("page.sh", "".join(code_blocks("docs/vkconst.md", "sh")))
         output = self.run_program("bash -e", script, env={"PATH": f"{BUILD}:{os.environ['PATH']}"})
         self.assertIn("match: 262144 pixels", output)
+
+    def test_the_commands_for_your_own_shader_run(self):
+        shutil.copytree(ROOT / "docs/examples", self.folder / "docs/examples")
+        self.run_program(BUILD / "p23-pipelinecache/app", "--cache-dir build/my-cache --headless")
+        for page in [ROOT / "README.md", *sorted(ROOT.glob("p[0-9]*/README.md"))]:
+            section = r"^## (?:On|For) your own shader.*?^```sh\n(.*?)^```"
+            commands = re.search(section, page.read_text(), re.MULTILINE | re.DOTALL)[1]
+            commands = commands.replace("scripts/run vkconst", '"$VKMINI_BUILD"/vkconst')
+            commands = re.sub(r"scripts/run (p\d+)", r'"$VKMINI_BUILD"/\1-*/app', commands)
+            self.run_program("bash -ex", self.write("page.sh", commands))
+
+    @unittest.skipUnless(shutil.which("glslc"), "needs glslc")
+    def test_the_hlsl_spellings_make_a_constant_and_a_push_block(self):
+        def spelled(post):
+            row = re.search(r"^\| HLSL.*", (ROOT / post / "README.md").read_text(), re.MULTILINE)
+            return "\n".join(re.findall("`(.*?)`", row[0]))
+
+        main = "float4 main() : SV_Target { return push.tint * CELLS; }"
+        self.write("a.hlsl", "\n".join([spelled("p21-specconst"), spelled("p22-pushconst"), main]))
+        self.run_program("glslc -fshader-stage=frag a.hlsl -o a.spv")
+        found = json.loads(self.run_program(BUILD / "vkconst", "reflect --json a.spv"))
+        self.assertEqual([(c["id"], c["name"]) for c in found["spec_constants"]], [(0, "CELLS")])
+        self.assertEqual(found["entry_points"][0]["push_constants"]["size"], 16)
+
+    def test_the_table_of_layout_rules(self):
+        post = (ROOT / "p22-pushconst/README.md").read_text()
+        rows = re.findall(r"^\| `(.*)` \| (\d+) \| (\d+) \| (\d+) \|$", post, re.MULTILINE)
+        members, *columns = zip(*rows)
+        for rule, offsets in zip(("std430", "std140", "scalar"), columns, strict=True):
+            self.write(
+                "a.comp",
+                "#version 460\n#extension GL_EXT_scalar_block_layout : require\n"
+                f"layout(binding = 0, {rule}) buffer B {{ {'; '.join(members)}; }};\n"
+                "void main() { a = 1.0; }\n",
+            )
+            found = json.loads(self.run_program(BUILD / "vkconst", "reflect --json a.comp"))
+            block = found["entry_points"][0]["descriptors"][0]["block"]
+            self.assertEqual(tuple(str(member["offset"]) for member in block["members"]), offsets)
 
     def test_links_lead_to_files(self):
         for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("p[0-9]*/*.md")]:

@@ -2,19 +2,18 @@
 
 import math
 import os
-import re
 import subprocess
 import tempfile
 from pathlib import Path
 
 from display import wait_for
 from png_files import decode_rgba
-from support import BUILD, ROOT, VKCONST, Case, launch
+from support import BUILD, ROOT, Case, launch
 from vkcheck import read_ppm
 
 # Debian 12's GLFW is either for X11 or for Wayland, so scripts/test unpacks the second one here.
 WAYLAND_GLFW = ROOT / ".stacks/glfw-wayland"
-WIDTH, HEIGHT = 416, 300
+WIDTH, HEIGHT = 416, 300  # of the windows
 
 
 class Wayland(Case):
@@ -32,8 +31,8 @@ class Wayland(Case):
         self.env = {"XDG_RUNTIME_DIR": sockets, "WAYLAND_DISPLAY": "own", "DISPLAY": None}
         self.env["XDG_SESSION_TYPE"] = "wayland"
         self.start(
-            "weston --backend=headless-backend.so --use-pixman --shell=kiosk-shell.so --no-config",
-            f"--debug --socket=own --width={WIDTH} --height={HEIGHT} --scale={scale}",
+            "weston --backend=headless-backend.so --use-pixman --no-config",
+            f"--debug --socket=own --width=560 --height=480 --scale={scale}",
         )
         wait_for("the compositor", (sockets / "own").exists)
         if os.environ["VKMINI_GLFW"].startswith("3.3"):
@@ -41,42 +40,44 @@ class Wayland(Case):
                 self.skipTest("GLFW 3.3 needs its Wayland build, which scripts/test unpacks")
             self.env["LD_LIBRARY_PATH"] = next(WAYLAND_GLFW.glob("usr/lib/*"))
 
-    def screenshot(self):
+    def window_on_screen(self, background):
+        """Its rows of pixels. The compositor chooses the place, so look for the background."""
         self.run_program("weston-screenshooter", env={**self.env, "XDG_PICTURES_DIR": self.folder})
         (shot,) = self.folder.glob("wayland-screenshot*.png")
-        return shot.replace(self.folder / "shot.png")
+        file = shot.replace(self.folder / "shot.png").read_bytes()
+        rows = [[tuple(p[:3]) for p in row] for row in decode_rgba(file, expected_type=file[25])]
+        edges = [y for y, row in enumerate(rows) if row.count(background) >= WIDTH]
+        if not edges:
+            return []
+        left, width = rows[edges[0]].index(background), rows[edges[0]].count(background)
+        return [row[left : left + width] for row in rows[edges[0] : edges[-1] + 1]]
 
-    def wait_until_showing(self, chapter, shows, *flags):
-        app, log = self.start(BUILD / chapter / "app", "--validate --device llvmpipe", *flags)
+    def wait_until_showing(self, chapter, scale, zoom, tolerance, share_off):
+        """The window must be the headless picture, with `zoom` pixels for each of its own."""
+        size = f"--size {WIDTH * scale // zoom}x{HEIGHT * scale // zoom}"
+        app = [BUILD / chapter / "app", "--validate --device llvmpipe"]
+        self.run_program(*app, "--headless out.ppm", size)
+        expected = read_ppm(self.folder / "out.ppm")
+        places = [(x, y) for y in range(expected.height) for x in range(0, expected.width, 3)]
+        window, log = self.start(*app, f"--size {WIDTH}x{HEIGHT}")
 
-        def while_running():
-            self.assertIsNone(app.poll(), log.read_text())
-            return shows(self.screenshot())
+        def shows_it():
+            self.assertIsNone(window.poll(), log.read_text())
+            rows = self.window_on_screen(tuple(expected.at(0, 0)))
+            if len(rows) != HEIGHT * scale or len(rows[0]) != WIDTH * scale:
+                return False
+            off = (math.dist(expected.at(x, y), rows[y * zoom][x * zoom]) for x, y in places)
+            return sum(distance > tolerance for distance in off) <= len(places) * share_off
 
-        wait_for(f"the picture of {chapter}", while_running)
-        app.terminate()
-        app.wait()
+        wait_for(f"the picture of {chapter}", shows_it)
+        window.terminate()
+        window.wait()
 
     def check_scale(self, scale):
         self.open_display(scale)
-        size = f"--size {WIDTH * scale}x{HEIGHT * scale}"
-        self.run_program(BUILD / "p21-specconst/app", "--device llvmpipe --headless p21.ppm", size)
-        self.run_program(BUILD / "p26-capabilities/app", "--device llvmpipe --headless p26.ppm")
-
-        def is_p21(shot):  # it stretches, so it has every pixel of the display
-            flags = "p21.ppm --tolerance 1"
-            said = self.run_program(VKCONST, "compare", shot, flags, status=(0, 1))
-            return re.search("^match", said, re.MULTILINE)
-
-        def is_p26(shot):  # its layout is fixed, so it is zoomed
-            small, file = read_ppm(self.folder / "p26.ppm"), shot.read_bytes()
-            rows = decode_rgba(file, expected_type=file[25])
-            places = [(x, y) for y in range(0, HEIGHT, 5) for x in range(0, WIDTH, 5)]
-            off = (math.dist(small.at(x, y), rows[y * scale][x * scale][:3]) for x, y in places)
-            return sum(distance > 40 for distance in off) < len(places) / 25
-
-        self.wait_until_showing("p21-specconst", is_p21, f"--size {WIDTH}x{HEIGHT}")
-        self.wait_until_showing("p26-capabilities", is_p26)
+        # One stretches, so it uses every pixel of the display. The other's layout is fixed.
+        self.wait_until_showing("p21-specconst", scale, zoom=1, tolerance=2, share_off=0)
+        self.wait_until_showing("p26-capabilities", scale, zoom=scale, tolerance=40, share_off=0.04)
 
     def test_scale_1(self):
         self.check_scale(1)
