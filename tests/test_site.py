@@ -91,7 +91,7 @@ class Site(Case):
 
     def test_a_search_finds_each_message_of_troubleshooting(self):
         page = (ROOT / "docs/troubleshooting.md").read_text()
-        cells = re.findall(r"^\| (`.*?) \|", page, re.MULTILINE)
+        cells = re.findall("^### (.*)", page, re.MULTILINE)
         messages = [m.replace("...", "7") for cell in cells for m in re.findall("`(.*?)`", cell)]
         self.assertGreater(len(messages), 30)
         rings = ROOT / "docs/examples/rings.frag"

@@ -4,7 +4,7 @@ const post = Worker.prototype.postMessage;
 Worker.prototype.postMessage = function (message, ...rest) {
   if (typeof message?.data === "string") {
     const words = message.data.match(/[\p{L}\p{N}_]+/gu) ?? [];
-    const last = words.length - 1; // it may not be typed to its end
+    const last = words.at(-1)?.length > 2 ? words.length - 1 : -1; // it may not be typed to its end
     message = { ...message, data: words.map((w, i) => (i === last ? `${w} ${w}*` : w)).join(" ") };
   }
   return post.call(this, message, ...rest);
