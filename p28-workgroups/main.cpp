@@ -11,9 +11,11 @@ namespace {
 const vkmini::Glsl kBlur{"blur.comp", vkmini::here(), R"(
 #version 460
 #extension GL_EXT_control_flow_attributes : require
+// [buffers]
 layout(push_constant) uniform Job { ivec2 size; int stride; int radius; } job;
 layout(binding = 0) restrict readonly buffer Source { vec4 source[]; };
 layout(binding = 1) restrict writeonly buffer Result { vec4 result[]; };
+// [/buffers]
 // [constants]
 layout(local_size_x_id = 0, local_size_y_id = 1) in;
 layout(constant_id = 2) const int ROWS = 1;  // of results, for each invocation
@@ -183,7 +185,7 @@ void addTrials(std::vector<Trial>& trials, const Blur& blur, const vk::PhysicalD
 /// Times every trial, and puts the fastest first.
 void search(const vkmini::Vk& vk, const Images& images, std::vector<Trial>& trials) {
     std::vector<vk::UniquePipeline> pipelines(trials.size());
-    std::vector<vkmini::Record> rivals;
+    std::vector<vkmini::Record> runs;
     {
         vkmini::Progress progress("compiling and checking", 2 * trials.size());
         vkmini::parallelFor(trials.size(), vkmini::coreCount(), [&](std::size_t i) {
@@ -191,17 +193,18 @@ void search(const vkmini::Vk& vk, const Images& images, std::vector<Trial>& tria
             progress.step();
         });
         for (const Trial& trial : trials) {
-            rivals.emplace_back([&, pipeline = *pipelines[rivals.size()]](vk::CommandBuffer cmd) {
+            runs.emplace_back([&, pipeline = *pipelines[runs.size()]](vk::CommandBuffer cmd) {
                 trial.blur->run(cmd, pipeline, trial.shape, images);
             });
-            if (const auto wrong = images.countWrong(rivals.back(), trial.blur->radius)) {
+            if (const auto wrong = images.countWrong(runs.back(), trial.blur->radius)) {
                 throw vkmini::Error("the shape {}x{} with {} rows got {} results wrong",
                                     trial.shape.x, trial.shape.y, trial.shape.rows, wrong);
             }
             progress.step();
         }
     }
-    const std::vector<vkmini::Timing> timings = vkmini::GpuTimer(vk).compare(rivals, 7);
+    constexpr int kRounds = 7;
+    const std::vector<vkmini::Timing> timings = vkmini::GpuTimer(vk).compare(runs, kRounds);
     for (std::size_t i = 0; i < trials.size(); ++i) trials[i].ms = timings[i];
     std::ranges::sort(trials, {}, [](const Trial& trial) { return trial.ms.median(); });
 }
@@ -264,10 +267,12 @@ void chapter(vkmini::App& app) {
     const Timestamps timestamps(app.vk);
     std::optional<std::uint32_t> lastSlot;
     const auto draw = [&](const vkmini::Frame& frame) {
+        // [frame]
         timestamps.around(frame.cmd, frame.slot,
                           [&](vk::CommandBuffer cmd) { blur.run(cmd, *winner, best, images); });
-        lastSlot = frame.slot;
         vkmini::memoryBarrier(frame.cmd, vkmini::use::kComputeStorage, vkmini::use::kShaderRead);
+        // [/frame]
+        lastSlot = frame.slot;
         frame.beginRendering();
         frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *displayPipeline);
         display.bind(frame.cmd, images.set());

@@ -118,7 +118,7 @@ void drawByIndex(const Batch& batch) {
 
 void drawIndirect(const Batch& batch) {
     using Call = vk::DrawIndirectCommand;
-    constexpr std::uint32_t kMostInOne = 65535; // maxDrawIndirectCount is at least this
+    constexpr std::uint32_t kMostInOne = 65535; // the least limit, with multiDrawIndirect
     batch.writeAllAndBind();
     const std::uint32_t end = batch.first + batch.count();
     for (std::uint32_t slot = batch.first; slot < end; ++slot) {

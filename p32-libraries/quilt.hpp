@@ -61,7 +61,7 @@ inline vkmini::Constants constantsOf(int material) {
 inline vk::ColorBlendEquationEXT blendOf(int state) {
     using enum vk::BlendFactor;
     constexpr std::array kSource{eOne, eSrcAlpha, eOneMinusDstColor, eSrcColor};
-    constexpr std::array kBackdrop{eZero, eOneMinusSrcAlpha, eSrcColor, eOneMinusSrcColor};
+    constexpr std::array kBackdrop{eZero, eOneMinusSrcAlpha, eDstColor, eOneMinusSrcColor};
     return {kSource[state % 4], kBackdrop[state / 4], vk::BlendOp::eAdd, eZero, eOne,
             vk::BlendOp::eAdd};
 }

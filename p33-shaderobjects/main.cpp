@@ -39,7 +39,9 @@ void setState(const vkmini::Vk& vk, const vkmini::Frame& frame) {
     using enum vk::ShaderStageFlagBits;
     for (const auto& [feature, stage] : {std::pair("tessellationShader", eTessellationControl),
                                          {"tessellationShader", eTessellationEvaluation},
-                                         {"geometryShader", eGeometry}}) {
+                                         {"geometryShader", eGeometry},
+                                         {"taskShader", eTaskEXT},
+                                         {"meshShader", eMeshEXT}}) {
         if (vk.has(feature)) cmd.bindShadersEXT(stage, vk::ShaderEXT());
     }
 }

@@ -55,8 +55,10 @@ vkmini::Bytes globalKey(vk::Device device) {
 // [capture]
 vk::UniquePipeline compileAndCapture(vk::Device device, vk::GraphicsPipelineCreateInfo info,
                                      std::vector<Store::Binary>& captured) {
-    const vk::PipelineCreateFlags2CreateInfoKHR keep(vk::PipelineCreateFlagBits2::eCaptureDataKHR,
-                                                     info.pNext);
+    // These wider flags take the place of info.flags, so carry those over.
+    const vk::PipelineCreateFlags2KHR flags(static_cast<std::uint32_t>(info.flags));
+    const vk::PipelineCreateFlags2CreateInfoKHR keep(
+        flags | vk::PipelineCreateFlagBits2::eCaptureDataKHR, info.pNext);
     auto pipeline = device.createGraphicsPipelineUnique({}, info.setPNext(&keep)).value;
 
     const auto binaries = device.createPipelineBinariesKHRUnique({nullptr, *pipeline}).value;
@@ -103,7 +105,7 @@ vk::UniquePipeline findInCache(const vkmini::Vk& vk, vk::PipelineCache cache,
             .setPIdentifier(identifiers[i].identifier.data());
         stages[i].setModule({}).setPNext(&names[i]);
     }
-    info.setStages(stages).setFlags(vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired);
+    info.setStages(stages).flags |= vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired;
     return vk.device->createGraphicsPipelineUnique(cache, info).value;
 }
 // [/refuse]

@@ -171,7 +171,8 @@ void App::runHeadless(const Scene& scene) {
         std::optional<Progress> slow; // only the first: a thread for each frame would show in times
         if (number == 0) slow.emplace(kFirstFrame);
         headless_.render(use::kColorTarget.layout, [&](vk::CommandBuffer cmd) {
-            scene.draw({{cmd, *headless_.color.view, headless_.extent}, number, seconds});
+            const auto slot = static_cast<std::uint32_t>(number % kFramesInFlight);
+            scene.draw({{cmd, *headless_.color.view, headless_.extent, slot}, number, seconds});
         });
         requireNoValidationErrors();
         more = scene.afterFrame();

@@ -24,9 +24,9 @@ def _crystal(material: int, u: float, v: float) -> Color:
     ]
 
 
-def _blend(state: int, source: float, backdrop: float) -> float:
+def blend(state: int, source: float, backdrop: float) -> float:
     of_source = (1, ALPHA, 1 - backdrop, source)[state % 4]
-    of_backdrop = (0, 1 - ALPHA, source, 1 - source)[state // 4]
+    of_backdrop = (0, 1 - ALPHA, backdrop, 1 - source)[state // 4]
     return source * of_source + backdrop * of_backdrop
 
 
@@ -43,6 +43,6 @@ def check_quilt(about: str | None) -> None:
         material, state = int(row * columns + column), int(v * 4) * 4 + int(u * 4)
         if material >= flags.materials:
             return BACKDROP
-        return [_blend(state, s, b) for s, b in zip(_crystal(material, u, v), BACKDROP)]
+        return [blend(state, s, b) for s, b in zip(_crystal(material, u, v), BACKDROP)]
 
     check.compare(model, has_edges=True)

@@ -15,13 +15,13 @@ class Ways(ChapterCase):
 
     def test_every_way_in_both_memories_draws_the_same_bytes(self):
         self.assertGreaterEqual(len(self.ways()), 7)
-        expected = self.pixels(SMALL, "--frames 3")
-        self.check(SMALL, "--frames 3")
+        expected = self.pixels(SMALL, "--frames 2")  # the last is drawn from the second slots
+        self.check(SMALL, "--frames 2")
         for way in self.ways():
             for memory in ("device", "host"):
                 with self.subTest(way=way, memory=memory):
                     self.picture.unlink(missing_ok=True)
-                    flags = f"--frames 3 --way {way} --memory {memory}"
+                    flags = f"--frames 2 --way {way} --memory {memory}"
                     said = self.render(SMALL, flags, status=(0, 1) if way == "heap" else 0)
                     if "lacks descriptorHeap" not in said:
                         self.assertEqual(self.picture.read_bytes(), expected)

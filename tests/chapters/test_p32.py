@@ -1,6 +1,8 @@
 import json
+from itertools import combinations, product
 
 from support import ChapterCase, fault
+from vkcheck.quilt import BACKDROP, blend
 
 SMALL = "--materials 2 --size 64x32"
 
@@ -16,6 +18,12 @@ class Ways(ChapterCase):
         }.items():
             said = self.render(SMALL, "--way", way, env=fault("trace"))
             self.assertEqual(said.count("pipeline with"), pipelines, way)
+
+    def test_the_check_can_tell_any_two_states_apart(self):
+        colors = list(product((0.2, 0.5, 0.8), BACKDROP))
+        for one, other in combinations(range(16), 2):
+            apart = max(abs(blend(one, *pair) - blend(other, *pair)) for pair in colors)
+            self.assertGreater(apart, 9 / 255, (one, other))
 
     def test_compare_finds_that_all_draw_the_same(self):
         self.render("--materials 1 --size 32x32 --compare 2 --report r.json --driver-cache")
