@@ -91,7 +91,7 @@ void chapter(vkmini::App& app) {
         frame.beginRendering();
         for (std::uint32_t side = 0; side < 2; ++side) {
             frame.cmd.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipelines[side]);
-            frame.cmd.draw(6, 1, 0, side);
+            frame.cmd.draw(6, 1, 0, side); // the vertex shader places the quad by this number
         }
         frame.cmd.endRendering();
     };

@@ -62,11 +62,13 @@ struct Transform {
     glm::mat2 basis;
     glm::vec2 centre;
 };
+static_assert(offsetof(Transform, centre) == 16);
 
 struct Paint {
     glm::vec3 color;
     float shade;
 };
+static_assert(offsetof(Paint, shade) == 12);
 
 // In std430, the default here, a vec3 starts on a multiple of 16. So it cannot follow at 24.
 constexpr std::uint32_t kPaintOffset = 32;
@@ -77,11 +79,13 @@ constexpr std::array kRanges{
 };
 // [/structs]
 
+// [chart]
 struct Chart {
     std::array<glm::vec4, 8> colors;
     std::array<float, 16> heights;
 };
 static_assert(sizeof(Chart) == 192);
+// [/chart]
 
 constexpr std::uint32_t kChartsPerFrame = 2;
 

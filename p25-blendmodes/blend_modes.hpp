@@ -67,20 +67,20 @@ layout(constant_id = 0) const int MODE = -1;
 vec3 mixColors(vec3 b, vec3 s) {
     switch (MODE) {
     case 0: return screen(b, s);
-    case 1: return hardLight(s, b);
-    case 2: return min(b, s);
-    case 3: return max(b, s);
+    case 1: return hardLight(s, b);  // overlay
+    case 2: return min(b, s);  // darken
+    case 3: return max(b, s);  // lighten
     case 4: return vec3(dodge(b.r, s.r), dodge(b.g, s.g), dodge(b.b, s.b));
     case 5: return vec3(burn(b.r, s.r), burn(b.g, s.g), burn(b.b, s.b));
     case 6: return hardLight(b, s);
     case 7: return softLight(b, s);
-    case 8: return abs(b - s);
-    case 9: return b + s - 2.0 * b * s;
-    case 10: return b * s;
-    case 11: return withLuminosityOf(b, withSaturationOf(b, s));
-    case 12: return withLuminosityOf(b, withSaturationOf(s, b));
-    case 13: return withLuminosityOf(b, s);
-    case 14: return withLuminosityOf(s, b);
+    case 8: return abs(b - s);  // difference
+    case 9: return b + s - 2.0 * b * s;  // exclusion
+    case 10: return b * s;  // multiply
+    case 11: return withLuminosityOf(b, withSaturationOf(b, s));  // hue
+    case 12: return withLuminosityOf(b, withSaturationOf(s, b));  // saturation
+    case 13: return withLuminosityOf(b, s);  // color
+    case 14: return withLuminosityOf(s, b);  // luminosity
     }
     return s;
 }

@@ -20,7 +20,7 @@ Bytes seal(SealFormat format, ByteView content) {
 
 // [unseal]
 ByteView unseal(SealFormat format, ByteView file) {
-    Seal header{};
+    Seal header{}; // magic, version, length and checksum; takeValue cuts it off the front
     if (!takeValue(file, header)) throw Error("{} bytes are too few for a header", file.size());
     if (header.format.magic != format.magic) throw Error("wrong magic number");
     if (header.format.version != format.version) {

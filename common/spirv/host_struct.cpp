@@ -92,6 +92,7 @@ public:
 
 private:
     void matchMember(const std::string& path, const Member& host, const Member& shader) {
+        // [offset]
         if (host.offset != shader.offset) {
             throw Error(
                 "{} is at byte {} in C++ and at byte {} in the shader; {} {} bytes of padding "
@@ -99,6 +100,7 @@ private:
                 path, host.offset, shader.offset, host.offset < shader.offset ? "put" : "remove",
                 std::max(host.offset, shader.offset) - std::min(host.offset, shader.offset));
         }
+        // [/offset]
         const auto mismatch = [&](const std::string& fix) {
             return Error("{} is {} in C++ and {} in the shader; {}", path, host.typeName(),
                          printable(shader.typeName()), fix);

@@ -201,9 +201,10 @@ void printRows(const vkmini::Vk& vk, const Combinations& all, const std::vector<
     for (std::size_t i = 0; i < all.size(); ++i) printRow(std::to_string(i), rows[i], all.label(i));
     if (!runTime.is_null()) {
         fmt::print(
-            "run time: read from a buffer, the values take {:.2f} times as long, and draw {}\n",
+            "run time: read from a buffer, the values take {:.2f} times as long, and draw {} they "
+            "do specialized\n",
             fmt::join(runTime["over_specialized"].get<std::vector<double>>(), " to "),
-            runTime["draws_the_same"].get<bool>() ? "the same" : "differently");
+            runTime["draws_the_same"].get<bool>() ? "as" : "other than");
     }
     if (!fixed.empty())
         fmt::print("these cannot be read from a buffer: {}\n", fmt::join(fixed, ", "));
