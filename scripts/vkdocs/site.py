@@ -52,7 +52,7 @@ def add_page(page: Path, pages: Path) -> None:
     parts[::2] = [_LINK_TO_SOURCE.sub(link_to_its_page, prose) for prose in parts[::2]]
     text = "".join(parts)
     if (pages / ARCHIVE).exists():
-        text = text.replace("<!-- download -->", f" [Download it as a zip.]({ARCHIVE})")
+        text = text.replace("<!-- download -->", f", which is here [as a zip]({ARCHIVE})")
     write(pages / page.relative_to(ROOT), text)
 
 
