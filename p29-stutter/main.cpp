@@ -60,12 +60,15 @@ public:
     Compiler(vk::Device device, vk::PipelineCache cache, vkmini::Program program,
              const vkmini::RenderOptions& options)
         : device_(device), cache_(cache), program_(std::move(program)), defaults_(options) {
-        for (int i = 0; i < std::max(vkmini::coreCount() - 1, 1); ++i) // one core is for drawing
-            workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+        try {
+            for (int i = 0; i < std::max(vkmini::coreCount() - 1, 1); ++i) // one core draws
+                workers_.emplace_back([this] { work(); });
+        } catch (...) {
+            stop();
+            throw;
+        }
     }
-    ~Compiler() { // all at once, or the others would go on while the first is being joined
-        for (std::jthread& worker : workers_) worker.request_stop();
-    }
+    ~Compiler() { stop(); }
 
     // [ask]
     /// Returns at once, and leaves it to the workers.
@@ -120,17 +123,24 @@ private:
         std::shared_future<vk::UniquePipeline> result = promise.get_future();
     };
 
-    void work(const std::stop_token& stop) {
+    void work() {
         vkmini::platform::lowerThreadPriority();
         std::unique_lock lock(mutex_);
-        while (arrived_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
-               !stop.stop_requested()) {
+        while (true) {
+            arrived_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+            if (stopping_) return;
             Job& job = *queue_.front();
             queue_.pop_front();
             lock.unlock(); // never hold a lock through a compile
             compileUnlessClaimed(job);
             lock.lock();
         }
+    }
+
+    void stop() {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+        arrived_.notify_all();
     }
 
     void compileUnlessClaimed(Job& job) const {
@@ -164,8 +174,9 @@ private:
     vkmini::Program program_;
     vkmini::GraphicsDefaults defaults_;
     std::map<int, Job> jobs_; // its entries never move, so the queue may point to them
-    std::mutex mutex_;        // guards only the queue
-    std::condition_variable_any arrived_;
+    std::mutex mutex_;        // guards only the queue and stopping_
+    std::condition_variable arrived_;
+    bool stopping_ = false;
     std::deque<Job*> queue_;
     std::vector<std::jthread> workers_; // last, so that they end first
 };

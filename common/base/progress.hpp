@@ -1,8 +1,9 @@
 #pragma once
 
+#include "alarm.hpp"
+
 #include <atomic>
 #include <string>
-#include <thread>
 
 namespace vkmini {
 
@@ -17,7 +18,7 @@ public:
 
 private:
     std::atomic<std::size_t> done_ = 0;
-    std::jthread reporter_;
+    Alarm reporter_;
 };
 
 } // namespace vkmini

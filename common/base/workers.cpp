@@ -31,14 +31,18 @@ void parallelFor(std::size_t count, int threads, const std::function<void(std::s
 }
 
 BackgroundWorkers::BackgroundWorkers(int threads) {
-    for (int i = 0; i < std::max(threads, 1); ++i) {
-        threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+    try {
+        for (int i = 0; i < std::max(threads, 1); ++i) threads_.emplace_back([this] { work(); });
+    } catch (...) {
+        stop(); // those that did start
+        throw;
     }
 }
 
-BackgroundWorkers::~BackgroundWorkers() {
-    // All at once: while one thread is being joined, the others must not start new jobs.
-    for (std::jthread& thread : threads_) thread.request_stop();
+void BackgroundWorkers::stop() {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+    arrived_.notify_all();
 }
 
 void BackgroundWorkers::add(std::function<void()> job) {
@@ -47,10 +51,12 @@ void BackgroundWorkers::add(std::function<void()> job) {
     arrived_.notify_one();
 }
 
-void BackgroundWorkers::work(const std::stop_token& stop) {
+void BackgroundWorkers::work() {
     platform::lowerThreadPriority();
     std::unique_lock lock(mutex_);
-    while (arrived_.wait(lock, stop, [&] { return !jobs_.empty(); }) && !stop.stop_requested()) {
+    while (true) {
+        arrived_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
+        if (stopping_) return;
         const std::function<void()> job = std::move(jobs_.front());
         jobs_.pop_front();
         lock.unlock();

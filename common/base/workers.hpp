@@ -23,16 +23,18 @@ public:
     explicit BackgroundWorkers(int threads);
     BackgroundWorkers(const BackgroundWorkers&) = delete;
     BackgroundWorkers& operator=(const BackgroundWorkers&) = delete;
-    ~BackgroundWorkers();
+    ~BackgroundWorkers() { stop(); }
 
     /// The job must not throw.
     void add(std::function<void()> job);
 
 private:
-    void work(const std::stop_token& stop);
+    void work();
+    void stop();
 
     std::mutex mutex_;
-    std::condition_variable_any arrived_;
+    std::condition_variable arrived_;
+    bool stopping_ = false;
     std::deque<std::function<void()>> jobs_;
     std::vector<std::jthread> threads_; // last, so that they end first
 };

@@ -101,9 +101,10 @@ use_windows_stack() {
     export WINEPREFIX=$build/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml=
 }
 
-# Wine needs a display even for a headless run. Its server ends a few seconds after its last program.
+# Wine needs a display even for a headless run. Notepad keeps its desktop open: a test that had to
+# start that would wait for it to end.
 run_with_wine() {
     # shellcheck disable=SC2016 # for the inner shell
     env -u WAYLAND_DISPLAY xvfb-run --auto-servernum --server-args='-screen 0 1024x768x24 -noreset' \
-        bash -c 'wineboot --init && "$@"; status=$?; wineserver --wait; exit $status' - "$@"
+        bash -c 'wineboot --init || exit; wine notepad & "$@"; status=$?; wineserver --kill; exit $status' - "$@"
 }

@@ -168,6 +168,19 @@ TEST_F(LongExpressions, CommentsTablesAndManyStatementsAreNone) {
     }
 }
 
+TEST(Workers, TheyAndAlarmsEndWheneverTheyAreDestroyed) {
+    std::atomic<int> rung = 0;
+    for (int i = 0; i < 300; ++i) {
+        const Alarm alarm(std::chrono::hours(1), [&] { ++rung; });
+        std::promise<void> ran;
+        const std::future<void> hasRun = ran.get_future();
+        BackgroundWorkers workers(2);
+        workers.add([&] { ran.set_value(); });
+        hasRun.wait();
+    }
+    EXPECT_EQ(rung, 0);
+}
+
 TEST(Workers, EachIndexOnceAndErrorsComeBack) {
     std::vector<std::atomic<int>> calls(1000);
     parallelFor(calls.size(), 8, [&](std::size_t i) { ++calls[i]; });

@@ -1,6 +1,6 @@
 #include "support.hpp"
 
-#include <latch>
+#include <atomic>
 #include <set>
 
 namespace {
@@ -48,10 +48,10 @@ TEST_F(LibraryTest, ManyThreadsBuildEachDescriptorOnce) {
     constexpr int kThreads = 16;
     constexpr int kDescriptors = 12;
     PipelineLibrary library(vk, {folder, 4});
-    std::latch together(kThreads);
+    std::atomic<int> absent = kThreads; // a std::latch can hang with MinGW's GCC 12
     std::array<std::array<const Pipeline*, kDescriptors>, kThreads> seen{};
     parallelFor(kThreads, kThreads, [&](std::size_t thread) {
-        together.arrive_and_wait();
+        for (--absent; absent > 0;) std::this_thread::yield();
         for (int i = 0; i < kDescriptors; ++i) {
             const PipelineDescriptor descriptor{program, {{"SHIFT", i}}};
             seen[thread][i] =

@@ -81,7 +81,7 @@ TEST(Needs, RequiredOptionalAndMisspelled) {
     EXPECT_THAT(outcome({.optional = {"shaderInt9"}}), HasSubstr("'shaderInt9' is no Vulkan"));
 
     Vk vk;
-    vk.validate = true;
+    vk.validate = canValidate();
     vk.open({.required = {"robustImageAccess"},
              .optional = {"VK_EXT_no_such_thing", "hostQueryReset"}});
     EXPECT_TRUE(vk.has("robustImageAccess") && vk.has("hostQueryReset"));

@@ -45,10 +45,15 @@ protected:
     Path folder;
 };
 
+/// Wine shows a program no layers. There, test_unit.py has the host's loader add it.
+inline bool canValidate() {
+    return std::getenv("WINEPREFIX") == nullptr;
+}
+
 class OnDevice : public InTemporaryFolder {
 protected:
     OnDevice() {
-        vk.validate = std::getenv("WINEPREFIX") == nullptr; // Wine shows a program no layers
+        vk.validate = canValidate();
         vk.open();
     }
     void TearDown() override {

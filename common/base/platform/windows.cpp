@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <clocale>
 #include <cstdlib>
 #include <thread>
@@ -25,6 +26,12 @@ Path fileOf(HMODULE module) {
     std::wstring name(kLongestPath, L'\0');
     name.resize(GetModuleFileNameW(module, name.data(), kLongestPath));
     return name;
+}
+
+/// Windows refuses a file while it is being read, renamed or scanned, which is not for long.
+void repeatWhileInUse(const std::function<bool()>& failsAsInUse) {
+    constexpr int kTries = 200;
+    for (int tries = 1; failsAsInUse() && tries < kTries; ++tries) Sleep(10);
 }
 
 } // namespace
@@ -109,8 +116,11 @@ std::FILE* openFile(const Path& path, Open how) {
     const int flags = how == Open::Read
                           ? _O_RDONLY
                           : _O_WRONLY | _O_CREAT | (how == Open::Overwrite ? _O_TRUNC : _O_EXCL);
-    const int descriptor =
-        _wopen(path.c_str(), flags | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+    int descriptor = -1;
+    repeatWhileInUse([&] {
+        descriptor = _wopen(path.c_str(), flags | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+        return descriptor < 0 && errno == EACCES && _doserrno == ERROR_SHARING_VIOLATION;
+    });
     return descriptor < 0 ? nullptr : _fdopen(descriptor, how == Open::Read ? "rb" : "wb");
 }
 
@@ -129,18 +139,13 @@ bool mayWrite(const Path& path) {
 }
 
 std::error_code replace(const Path& from, const Path& to) {
-    // Windows refuses while a reader or a virus scanner has either file open, which is not for
-    // long.
-    constexpr int kTries = 200;
-    for (int tries = 1; !MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING);
-         ++tries) {
-        const std::error_code error = lastWindowsError();
-        const bool inUse =
-            error.value() == ERROR_ACCESS_DENIED || error.value() == ERROR_SHARING_VIOLATION;
-        if (!inUse || tries == kTries) return error;
-        Sleep(10);
-    }
-    return {};
+    std::error_code error;
+    repeatWhileInUse([&] {
+        const bool moved = MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING);
+        error = moved ? std::error_code() : lastWindowsError();
+        return error.value() == ERROR_ACCESS_DENIED || error.value() == ERROR_SHARING_VIOLATION;
+    });
+    return error;
 }
 
 std::intptr_t tryLock(const Path& folder, std::error_code& error) {

@@ -2,8 +2,9 @@
 // message instead, which also makes the system take the work off the GPU.
 #pragma once
 
+#include "base/alarm.hpp"
+
 #include <string>
-#include <thread>
 
 namespace vkconst {
 
@@ -13,7 +14,7 @@ public:
     Watchdog(double seconds, std::string message);
 
 private:
-    std::jthread thread_;
+    vkmini::Alarm alarm_;
 };
 
 /// From now on, a crash prints this and ends the process with status 1.
