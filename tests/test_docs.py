@@ -65,7 +65,7 @@ class Docs(Case):
     def test_the_table_of_layout_rules(self):
         post = (ROOT / "p22-pushconst/README.md").read_text()
         rows = re.findall(r"^\| `(.*)` \| (\d+) \| (\d+) \| (\d+) \|$", post, re.MULTILINE)
-        members, *columns = zip(*rows)
+        members, *columns = zip(*rows, strict=True)
         for rule, offsets in zip(("std430", "std140", "scalar"), columns, strict=True):
             self.write(
                 "a.comp",

@@ -40,7 +40,8 @@ LOWEST_CONTRAST = """(() => {
     const ground = e =>
         e ? over(getComputedStyle(e).backgroundColor, ground(e.parentElement)) : [255, 255, 255];
     const linear = c => c <= 10 ? c / 3294.6 : ((c / 255 + 0.055) / 1.055) ** 2.4;
-    const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+    const light = ([r, g, b]) =>
+        0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
     return [...document.querySelectorAll('article *:not(.headerlink)')]
         .filter(e => [...e.childNodes].some(n => n.nodeType == 3 && n.data.trim()))
         .map(e => {
