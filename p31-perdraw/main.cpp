@@ -203,7 +203,8 @@ struct Renderer {
 
         std::vector<vk::DescriptorSetLayout> setLayouts;
         if (record == pushDescriptors) { // only a layout: no pool and no set
-            const vk::DescriptorSetLayoutBinding binding(0, *way.descriptor, 1, kVertex);
+            const vk::DescriptorSetLayoutBinding binding(0, vk::DescriptorType::eUniformBuffer, 1,
+                                                         kVertex);
             set.layout = vk.device->createDescriptorSetLayoutUnique(
                 {vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptorKHR, binding});
         } else if (way.descriptor) {

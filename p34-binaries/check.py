@@ -35,7 +35,8 @@ def main() -> None:
         index, u, v = vkcheck.tile_at(x, y, (picture.width, picture.height), grid)
         if index >= flags.plates:
             return vkcheck.BACKGROUND
-        return plate(*MODES[(flags.first + index) % len(MODES)], u, v)
+        m, n = MODES[(flags.first + index) % len(MODES)]
+        return plate(m, n, u, v)
 
     check.compare(model)
 

@@ -80,8 +80,10 @@ public:
 
     /// Adds what toRecords() gave, in this process or another.
     void merge(vkmini::Records records) {
-        for (auto& [name, value] : records) { // in order, so the binaries come first
+        for (auto& [name, value] : records) {
             if (name.starts_with('B')) binaries_.emplace(name.substr(1), std::move(value));
+        }
+        for (const auto& [name, value] : records) {
             if (!name.starts_with('P')) continue;
             const std::optional<Entry> entry = decodeEntry(value);
             if (!entry) continue;

@@ -17,6 +17,7 @@ constexpr std::size_t kMaxSpirvEntries = 1024;
 
 /// shaderc has no call for its own version. So the compiler is identified by the files that hold
 /// its code, and by the one that holds ours, which sets the options.
+// NOLINTNEXTLINE(bugprone-exception-escape): it runs before main, where nothing could catch
 std::uint64_t identifyCompiler() noexcept {
     std::uint64_t identity = 0;
     const Path own = platform::ownFile();

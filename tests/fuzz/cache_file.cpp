@@ -27,6 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const vkmini::ByteView bytes = vkmini::bytesOf<std::uint8_t>({data, size});
     tryFile(bytes);
     // Sealed afresh, so that changes get past the checksum and reach the checks behind it.
-    tryFile(seal(vkmini::kCacheFileFormat, bytes.substr(std::min(size, sizeof(vkmini::Seal)))));
+    tryFile(
+        seal(vkmini::kPipelineCache.format, bytes.substr(std::min(size, sizeof(vkmini::Seal)))));
     return 0;
 }
