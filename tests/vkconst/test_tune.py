@@ -52,6 +52,9 @@ class Tune(VkconstCase):
         self.assertEqual({v["status"] for v in report["variants"]}, {"ok"})
         self.assertIn("0=8, is the reference", " ".join(report["notes"]))
 
+    def test_with_nothing_to_vary_the_defaults_win(self):
+        self.assertIn("best: the defaults", self.run_program(VKCONST, JOB))
+
     def test_no_right_variant_is_a_failure(self):
         report = self.tune(JOB, "--expect sums=sums.bin --spec STEP=2,4", status=1)
         self.assertIsNone(report["best"])

@@ -115,7 +115,9 @@ void printSummary(const std::string& device, const SearchResult& result, const C
     }
     fmt::print("{} variants: {}\n", result.trials.size(), fmt::join(counts, ", "));
     for (const std::string& remark : remarks) fmt::print("note: {}\n", remark);
-    if (!result.leaders.empty()) fmt::print("best: {}\n", all.label(result.leaders[0].index));
+    if (result.leaders.empty()) return;
+    const std::string best = all.label(result.leaders[0].index);
+    fmt::print("best: {}\n", best.empty() ? "the defaults; --spec gives values to try" : best);
 }
 
 } // namespace
