@@ -29,7 +29,7 @@ class AmdCase(VkconstCase):
         said = self.run_program(BUILD / "tests/cache_hits", "unused 0 0", status=(0, 1))
         if "is missing" in said and not os.environ.get("VKMINI_NO_SKIPS"):
             self.skipTest("the driver RADV, from mesa-vulkan-drivers, is missing")
-        self.assertEqual(said, "0\n")
+        self.assertEqual(said.splitlines()[0], "0")  # Mesa 25 adds a warning of its own
 
 
 class ConstantsRemoveCode(AmdCase):

@@ -27,6 +27,8 @@ class Wayland(Case):
         return process, log
 
     def open_display(self, scale):
+        if os.environ["VKMINI_GLFW"].startswith("3.4"):
+            self.skipTest("GLFW 3.4 crashes on a compositor that has no keyboard or mouse")
         sockets = Path(self.enterContext(tempfile.TemporaryDirectory()))  # their path must be short
         self.env = {"XDG_RUNTIME_DIR": sockets, "WAYLAND_DISPLAY": "own", "DISPLAY": None}
         self.env["XDG_SESSION_TYPE"] = "wayland"
