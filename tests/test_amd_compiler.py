@@ -78,10 +78,9 @@ class Cost(AmdCase):
         at = "layout(location = {})".format
         plain = f"{at(0)} in vec4 a; {at(0)} out vec4 c;"
         multiview = "#extension GL_EXT_multiview : require\n"
-        placed = "gl_Position = vec4(a[0], 0, 1); b[1]"
         for name, declared, target, value in [
             ("a.frag", f"{at(0)} flat in ivec4 a; {at(2)} out vec4 b;", "b", "a * gl_FragCoord"),
-            ("a.vert", f"{at(3)} in mat2 a; {at(1)} out B {{ vec2 b[2]; }};", placed, "a[1]"),
+            ("a.vert", f"{at(3)} in mat2 a; {at(1)} out B {{ vec2 b[2]; }};", "b[1]", "a[1]"),
             ("dual.frag", f"{plain} {at('0, index = 1')} out vec4 b;", "c = a; b", "a"),
             ("view.frag", multiview + plain, "c = a; if (gl_ViewIndex == 1) c", "a"),
             ("a.comp", "layout(binding = 0) buffer B { vec2 a; };", "a", "a"),

@@ -64,7 +64,10 @@ class Wayland(Case):
         window, log = self.start(*app, f"--size {WIDTH}x{HEIGHT}")
 
         def shows_it():
-            self.assertIsNone(window.poll(), log.read_text())
+            status, said = window.poll(), log.read_text()
+            if "no Vulkan driver can" in said and not os.environ.get("VKMINI_NO_SKIPS"):
+                self.skipTest("this lavapipe was built without Wayland")
+            self.assertIsNone(status, said)
             rows = self.window_on_screen(tuple(expected.at(0, 0)))
             if len(rows) != HEIGHT * scale or len(rows[0]) != WIDTH * scale:
                 return False

@@ -102,7 +102,9 @@ install() {
 # Brings the build folder up to date with the CMake files.
 configure() {
     have ninja && [[ ! -f $build/Makefile ]] && export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
-    cmake -S "$root" -B "$build" --log-level="${1:-WARNING}" >&2
+    local apart=() # a library of the system's would bring its older C++ runtime
+    [[ $stack != current ]] || apart=(-DCMAKE_IGNORE_PREFIX_PATH=/usr)
+    cmake -S "$root" -B "$build" --log-level="${1:-WARNING}" "${apart[@]}" >&2
 }
 
 # Builds the named targets. Progress goes to stderr.

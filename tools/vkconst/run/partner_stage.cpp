@@ -81,16 +81,17 @@ vkmini::Glsl vertexStageFor(const std::vector<Varying>& inputs, Feed feed) {
 }
 
 vkmini::Glsl fragmentStageFor(const std::vector<Varying>& outputs) {
-    std::string text =
-        headWith(outputs, "in") +
-        "layout(location = 0) out vec4 pixel;\nvoid main() {\n    pixel = vec4(0);\n";
+    // It adds bits: an output that is never written may count as NaN, and would void a sum of
+    // floats.
+    std::string text = headWith(outputs, "in") +
+                       "layout(location = 0) out vec4 pixel;\nvoid main() {\n    uint bits = 0u;\n";
     for (const Varying& output : outputs) {
         const std::string type =
             output.type.rows > 1 ? fmt::format("vec{}", output.type.rows) : "float";
         for (const std::string& path : vectorsOf(output))
-            text += fmt::format("    pixel += length({}({}));\n", type, path);
+            text += fmt::format("    bits += floatBitsToUint(length({}({})));\n", type, path);
     }
-    return {"made-up.frag", {"made-up.frag"}, text + "}\n"};
+    return {"made-up.frag", {"made-up.frag"}, text + "    pixel = vec4(bits);\n}\n"};
 }
 
 } // namespace vkconst
