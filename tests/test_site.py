@@ -143,3 +143,8 @@ class Site(Case):
         self.assertIn("constexpr", every(".highlight .k", "textContent"))
         browser.value("document.querySelector('.highlight').scrollIntoView()")  # they come lazily
         wait_for("the copy buttons", lambda: every("[data-clipboard-target]", "title"))
+
+        browser.open(home + "?q=ubershader")
+        wait_for(
+            "search results", lambda: "p29-stutter" in str(every(".md-search-result a", "href"))
+        )

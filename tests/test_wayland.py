@@ -60,7 +60,7 @@ class Wayland(Case):
         app = [BUILD / chapter / "app", "--validate --device llvmpipe"]
         self.run_program(*app, "--headless out.ppm", size)
         expected = read_ppm(self.folder / "out.ppm")
-        places = [(x, y) for y in range(expected.height) for x in range(0, expected.width, 3)]
+        places = [(x, y) for y in range(expected.height) for x in range(expected.width)]
         window, log = self.start(*app, f"--size {WIDTH}x{HEIGHT}")
 
         def shows_it():
