@@ -1,4 +1,3 @@
 # The programs that scripts/bench runs besides the chapters.
 vkmini_program(specialization specialization.cpp)
-vkmini_program(per_draw per_draw.cpp)
 vkmini_program(serial_tune serial_tune.cpp)

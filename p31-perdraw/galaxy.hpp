@@ -13,6 +13,7 @@ struct Star {
     glm::vec4 color;
 };
 // [/star]
+VKMINI_MEMBERS(Star, place, color);
 
 /// Two spiral arms around a bright core, seen at a slant.
 class Galaxy {

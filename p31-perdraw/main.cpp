@@ -43,6 +43,11 @@ void main() { pixel = color; }
 constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
 constexpr auto kVertex = vk::ShaderStageFlagBits::eVertex;
 
+struct PushBlock {
+    Star star;
+};
+VKMINI_MEMBERS(PushBlock, star);
+
 // [batch]
 /// One frame's stars, and what there is to draw them with.
 struct Batch {
@@ -50,6 +55,7 @@ struct Batch {
     std::span<const Star> stars;
     vk::PipelineLayout layout;
     vk::DescriptorSet set;
+    const std::optional<vkmini::Push<PushBlock>>& push;
     const vkmini::Buffer& buffer; ///< mapped, with room for each frame in flight
     const vkmini::Buffer& calls;  ///< the same, for indirect draws
     std::uint32_t first;          ///< this frame's first slot in both
@@ -79,6 +85,14 @@ void pushValues(const Batch& batch) {
     }
 }
 // [/push]
+
+void pushChecked(const Batch& batch) {
+    const vkmini::Push<PushBlock>& push = batch.push.value();
+    for (const Star& star : batch.stars) {
+        push(batch.cmd, {star});
+        batch.cmd.draw(3, 1, 0, 0);
+    }
+}
 
 // [uniform]
 void bindAtOffsets(const Batch& batch) {
@@ -151,6 +165,7 @@ std::vector<Way> allWays() {
     using enum vk::DescriptorType;
     std::vector<Way> ways{
         {"push", "PUSHED", pushValues},
+        {"checked", "PUSHED", pushChecked},
         {"dynamic", "UNIFORM", bindAtOffsets, eUniformBufferDynamic},
         {"descriptors", "UNIFORM", pushDescriptors, eUniformBuffer, {"VK_KHR_push_descriptor"}},
         {"address", "ADDRESS", pushAddresses, {}, {"bufferDeviceAddress"}},
@@ -217,6 +232,7 @@ struct Renderer {
             std::vector<vkmini::Shader>{{vk, kStarVertex.with(way.source)}, {vk, kStarFragment}},
             setLayouts);
         layout = program->layout();
+        if (record == pushChecked) push = program->push<PushBlock>();
 
         options.blend = vkmini::Blend::SourceOver; // with an alpha of 0, that adds the colours
         const vkmini::GraphicsDefaults defaults(options);
@@ -229,7 +245,7 @@ struct Renderer {
     void draw(const vkmini::Frame& frame, std::span<const Star> stars) const {
         const auto first = static_cast<std::uint32_t>(frame.slot * stars.size());
         frame.cmd.bindPipeline(kGraphics, *pipeline);
-        record({frame.cmd, stars, layout, set.set, buffer, calls, first, stride});
+        record({frame.cmd, stars, layout, set.set, push, buffer, calls, first, stride});
     }
 
     void (*record)(const Batch&);
@@ -238,6 +254,7 @@ struct Renderer {
     vkmini::Buffer calls;
     vkmini::DescriptorSet set;
     std::optional<vkmini::Program> program;
+    std::optional<vkmini::Push<PushBlock>> push;
     vk::PipelineLayout layout;
     vk::UniquePipeline pipeline;
 };
@@ -313,7 +330,9 @@ void chapter(vkmini::App& app) {
     auto renderer = makeRenderer();
 
     std::optional<Renderer> other; // its layout has no push range
-    if (detour) other.emplace(app.vk, ways.at(1), memoryCalled(memory), 1, app.renderOptions());
+    if (detour)
+        other.emplace(app.vk, *std::ranges::find(ways, "index", &Way::name), memoryCalled(memory),
+                      1, app.renderOptions());
 
     const auto draw = [&](const vkmini::Frame& frame) {
         frame.beginRendering();

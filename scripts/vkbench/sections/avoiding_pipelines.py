@@ -24,14 +24,21 @@ def _materials(bench: Runner) -> int:
     return 1 if bench.quick else 4 if bench.on_cpu else 64
 
 
+def _add_quilt_race(bench: Runner, section: Section, chapter: str) -> None:
+    if bench.executes:
+        size = "64x64" if bench.quick else "512x512" if bench.on_cpu else "2048x2048"
+        flags = ("--materials", _materials(bench), "--size", size)
+        _add_race(section, bench.report(chapter, *flags, "--compare", bench.rounds(21, on_cpu=5)))
+
+
 def _require_same_pictures(bench: Runner, ways: Iterable[str]) -> None:
     if bench.executes:
         bench.require_same_picture([bench.scratch / f"{way}.ppm" for way in ways], tolerance=2)
 
 
-def measure_objects(bench: Runner) -> Section:
+def measure_per_draw(bench: Runner) -> Section:
     section = Section(
-        "Many objects",
+        "Values for each draw",
         "Chapter 31 draws 100,000 triangles of one to three pixels, each with its own 32 bytes. "
         "Recording is CPU time, and includes writing the values and the indirect calls to their "
         "buffers. The time to draw is from timestamps, on commands that are recorded once and run "
@@ -61,9 +68,7 @@ def measure_libraries(bench: Runner) -> Section:
         ):
             section.add(f"{label}: {way}", "ms", [report[f"{key}_ms"] for report in reports])
     _require_same_pictures(bench, ways)
-    if bench.executes:
-        size = "64x64" if bench.quick else "512x512" if bench.on_cpu else "2048x2048"
-        _add_race(section, run("--compare", bench.rounds(21, on_cpu=5), "--size", size))
+    _add_quilt_race(bench, section, "p32-libraries")
     return section
 
 
@@ -107,12 +112,14 @@ def measure_shader_objects(bench: Runner) -> Section:
         "Shader objects",
         "Chapters 32 and 33 get the same materials ready, timed from before their file is read. "
         "Each run is a new process, and the driver's disk cache is off. A first run has no file "
-        "and uses all cores. A next run counts with one thread or all cores, whichever is faster.",
+        "and uses all cores. A next run counts with one thread or all cores, whichever is faster. "
+        "Drawing is timed as for chapter 32.",
     )
     materials = ("--materials", _materials(bench))
     objects, pipelines = ("p33-shaderobjects", *materials), ("p32-libraries", *materials)
     commands = {"unlinked": objects, "linked": objects, "dynamic": pipelines, "whole": pipelines}
     _add_starts(bench, section, commands, sorted({1, cores()}))
+    _add_quilt_race(bench, section, "p33-shaderobjects")
     return section
 
 

@@ -1,4 +1,4 @@
-"""The ways to get a value into a shader, against each other."""
+"""Specialization constants against #define, and against values read at run time."""
 
 import re
 from functools import partial
@@ -55,35 +55,4 @@ def measure_specialization(bench: Runner) -> Section:
             "(?i)register|gprs|binary size|code size|instruction", name
         ):
             section.add(f"{name}, {faster[form]}", "", [value])
-    return section
-
-
-def measure_per_draw(bench: Runner) -> Section:
-    section = Section(
-        "Values for each draw",
-        "100,000 draws of one pixel, each with its own 32 or 128 bytes. Only the vertex stage "
-        "reads them. Buffers are in mapped device memory, except in the row that says otherwise. "
-        "Recording is CPU time, and includes writing the values to the buffer; the descriptor "
-        "sets are made beforehand. GPU time is from timestamps, on commands that are "
-        "recorded once and run many times.",
-    )
-    size = "20x10" if bench.quick else "400x250"
-    report = bench.report("bench/per_draw", "--size", size, "--count", bench.rounds(41, on_cpu=7))
-    for suffix, what in (("/record", "Recording"), ("/gpu", "GPU")):
-        for key in sorted(
-            (k for k in report if k.endswith(suffix)), key=lambda k: int(k.split()[0])
-        ):
-            section.add(f"{what}: {key.removesuffix(suffix)}", "ms", report[key])
-    for size in ("32 bytes", "128 bytes"):
-        push = f"{size}, push constants"
-        section.ratio(
-            f"GPU: dynamic uniform buffer over push, {size}",
-            report[f"{size}, dynamic uniform buffer/gpu"],
-            report[f"{push}/gpu"],
-        )
-        section.ratio(
-            f"Checked push over raw, {size}",
-            report[f"{size}, checked push/record"],
-            report[f"{push}/record"],
-        )
     return section
