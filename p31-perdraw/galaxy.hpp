@@ -29,12 +29,16 @@ public:
             const double stray = 2 * random() - 1;
             const double arm = std::numbers::pi * (i % 2) + 7 * std::sqrt(radius);
             const bool giant = i % 97 == 0;
-            orbits_[i] = {radius, arm + stray * (0.4 + 1.1 * stray * stray), giant ? 2.0 : 1.0};
             // Whole steps of 1/255 add up exactly, so the check can count every star.
             const glm::dvec3 warm(30, 18, 9), cool(22, 46, 100), pink(150, 60, 110);
             const glm::dvec3 steps = giant ? pink : glm::floor(warm + (cool - warm) * radius);
-            stars_[i].color = glm::vec4(steps / 255.0, 0);
+            orbits_[i] = {radius, arm + stray * (0.4 + 1.1 * stray * stray), giant ? 2.0 : 1.0,
+                          glm::vec4(steps / 255.0, 0)};
         }
+        // Along thin rings, since a GPU blends neighbouring pixels faster than scattered ones.
+        std::ranges::sort(orbits_, {}, [](const Orbit& orbit) {
+            return std::pair(std::floor(orbit.radius * 100), orbit.angle);
+        });
     }
 
     /// The stars at that moment, each on a whole pixel of the frame.
@@ -42,14 +46,13 @@ public:
         const vkmini::Box whole = frame.zoomedToWindow().tile(0, 1, 1);
         const glm::dvec2 size(whole.width, whole.height);
         for (std::size_t i = 0; i < stars_.size(); ++i) {
-            const auto [radius, start, side] = orbits_[i];
+            const auto [radius, start, side, color] = orbits_[i];
             const double angle = start - 0.1 * frame.seconds;
             const double x = radius * std::cos(angle), y = radius * std::sin(angle);
             const glm::dvec2 at(0.5 + 0.47 * x, 0.5 + 0.42 * y - 0.16 * x);
             // A triangle with legs this long covers one pixel's centre; a giant's covers three.
             const double legs = side + 0.4;
-            stars_[i].place =
-                glm::vec4(glm::floor(at * size) / size * 2.0 - 1.0, legs * 2.0 / size);
+            stars_[i] = {{glm::floor(at * size) / size * 2.0 - 1.0, legs * 2.0 / size}, color};
         }
         return stars_;
     }
@@ -59,6 +62,7 @@ private:
         double radius;
         double angle;
         double side;
+        glm::vec4 color;
     };
     std::vector<Orbit> orbits_;
     std::vector<Star> stars_;

@@ -142,8 +142,9 @@ public:
     vk::UniquePipeline compile(const vk::GraphicsPipelineCreateInfo& info) override {
         std::vector<Store::Binary> captured;
         vk::UniquePipeline pipeline = compileAndCapture(device_, info, captured);
+        const vkmini::Bytes key = keyOf(device_, info);
         const std::lock_guard lock(mutex_);
-        store_.add(keyOf(device_, info), captured);
+        store_.add(key, captured);
         return pipeline;
     }
     // [/source]

@@ -39,10 +39,11 @@ def _require_same_pictures(bench: Runner, ways: Iterable[str]) -> None:
 def measure_per_draw(bench: Runner) -> Section:
     section = Section(
         "Values for each draw",
-        "Chapter 31 draws 100,000 triangles of one to three pixels, each with its own 32 bytes. "
-        "Recording is CPU time, and includes writing the values and the indirect calls to their "
-        "buffers. The time to draw is from timestamps, on commands that are recorded once and run "
-        "many times.",
+        "Chapter 31 draws 100,000 triangles of one to three pixels into a picture of 640x360, each "
+        "with its own 32 bytes, and in the same order for every way. Buffers are in mapped device "
+        "memory, unless a table says otherwise. Recording is CPU time, and includes writing the "
+        "values and the indirect calls to their buffers. GPU time is from timestamps, on commands "
+        "that are recorded once and run many times, and includes the clear.",
     )
     flags = ("--objects", 200 if bench.quick else 100_000, "--compare", bench.rounds(41, on_cpu=11))
     _add_race(section, bench.report("p31-perdraw", *flags))
@@ -101,7 +102,11 @@ def _add_starts(
     _require_same_pictures(bench, commands)
     for way in commands:
         section.add(f"Cold: {way}", "ms", ms[way, "cold"])
-        section.add(f"Warm: {way}", "ms", min((ms[way, f"warm {n}"] for n in threads), key=median))
+        _, best = min((median(ms[way, f"warm {count}"]), count) for count in threads)
+        section.add(f"Warm: {way}", "ms", ms[way, f"warm {best}"])
+        section.add(f"Warm threads: {way}", "", [best])
+        if 1 in threads:
+            section.add(f"Warm, one thread: {way}", "ms", ms[way, "warm 1"])
         section.add(
             f"File: {way}", "kB", [sum(f.stat().st_size for f in kept[way].iterdir()) / 1e3]
         )
@@ -112,13 +117,15 @@ def measure_shader_objects(bench: Runner) -> Section:
         "Shader objects",
         "Chapters 32 and 33 get the same materials ready, timed from before their file is read. "
         "Each run is a new process, and the driver's disk cache is off. A first run has no file "
-        "and uses all cores. A next run counts with one thread or all cores, whichever is faster. "
-        "Drawing is timed as for chapter 32.",
+        "and uses all cores. A next run counts with the number of threads that is fastest for its "
+        "way: 1, 2, 4 and so on, or all cores. Drawing is timed as for chapter 32.",
     )
     materials = ("--materials", _materials(bench))
     objects, pipelines = ("p33-shaderobjects", *materials), ("p32-libraries", *materials)
     commands = {"unlinked": objects, "linked": objects, "dynamic": pipelines, "whole": pipelines}
-    _add_starts(bench, section, commands, sorted({1, cores()}))
+    # More threads can load more slowly, so the best number is often neither one nor all.
+    threads = {min(2**power, cores()) for power in range(cores().bit_length() + 1)}
+    _add_starts(bench, section, commands, sorted(threads))
     _add_quilt_race(bench, section, "p33-shaderobjects")
     return section
 
