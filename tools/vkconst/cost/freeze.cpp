@@ -33,7 +33,8 @@ int freezeCommand(const Arguments& arguments) {
     // With a constant left open, a size that is wrong now may still become right.
     if (values.size() == module.reflection.constants.size()) requireLegalValues();
     explainCrashes("SPIRV-Tools crashed on " + file +
-                   "; see that no value divides by zero or overflows");
+                   "; either a value divides by zero or overflows, or the module uses an extension "
+                   "that needs a newer SPIRV-Tools");
     std::optional<Module> result;
     try {
         validateForDriver(result.emplace(file, frozen(module.spirv, values)));
