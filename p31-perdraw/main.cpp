@@ -55,7 +55,7 @@ struct Batch {
     std::span<const Star> stars;
     vk::PipelineLayout layout;
     vk::DescriptorSet set;
-    const std::optional<vkmini::Push<PushBlock>>& push;
+    const vkmini::Push<PushBlock>* push;
     const vkmini::Buffer& buffer; ///< mapped, with room for each frame in flight
     const vkmini::Buffer& calls;  ///< the same, for indirect draws
     std::uint32_t first;          ///< this frame's first slot in both
@@ -87,7 +87,7 @@ void pushValues(const Batch& batch) {
 // [/push]
 
 void pushChecked(const Batch& batch) {
-    const vkmini::Push<PushBlock>& push = batch.push.value();
+    const vkmini::Push<PushBlock>& push = *batch.push;
     for (const Star& star : batch.stars) {
         push(batch.cmd, {star});
         batch.cmd.draw(3, 1, 0, 0);
@@ -245,7 +245,8 @@ struct Renderer {
     void draw(const vkmini::Frame& frame, std::span<const Star> stars) const {
         const auto first = static_cast<std::uint32_t>(frame.slot * stars.size());
         frame.cmd.bindPipeline(kGraphics, *pipeline);
-        record({frame.cmd, stars, layout, set.set, push, buffer, calls, first, stride});
+        record({frame.cmd, stars, layout, set.set, push ? &*push : nullptr, buffer, calls, first,
+                stride});
     }
 
     void (*record)(const Batch&);
