@@ -106,7 +106,8 @@ public:
     }
 
     void addMaterial(int material) override { // the constants sit in this part, so it compiles
-        const vkmini::Specialization shaders(shop_.vk, shop_.program, constantsOf(material));
+        const vkmini::Specialization& shaders =
+            constants_[material].emplace(shop_.vk, shop_.program, constantsOf(material));
         fragments_[material] =
             createPart(Part::eFragmentShader, shop_.usualInfo().setStages(shaders.stages()[1]));
     }
@@ -173,6 +174,8 @@ private:
     };
 
     const Workshop& shop_;
+    // Vulkan lets these go once the part exists, but validation layer 1.3.239 reads them at a link.
+    PerMaterial<std::optional<vkmini::Specialization>> constants_;
     vk::UniquePipeline input_;
     vk::UniquePipeline vertex_;
     PerMaterial<vk::UniquePipeline> fragments_;

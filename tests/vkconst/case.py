@@ -1,4 +1,5 @@
 import json
+import re
 
 from support import NO_DRIVER, ROOT, VKCONST, Case
 
@@ -8,7 +9,8 @@ FAULTS = SHADERS / "faults"
 
 class VkconstCase(Case):
     def vkconst(self, *arguments, **options):
-        return self.run_program(VKCONST, *arguments, **options)
+        """Without the lines of progress, which only a slow machine shows."""
+        return re.sub(r"(?m)^working: .*\n", "", self.run_program(VKCONST, *arguments, **options))
 
     def reflect(self, *arguments):
         return json.loads(self.vkconst("reflect --json", *arguments, env=NO_DRIVER))
