@@ -8,7 +8,8 @@ from pathlib import Path
 from support import BUILD, Case, launch
 
 SHIM = next(Path("/usr/lib").glob("*/libamdgpu_noop_drm_shim.so"), None)
-ON_AMD = {"LD_PRELOAD": SHIM, "AMDGPU_GPU_ID": "navi21"}
+# The leak checker opens files after the shim has freed its own state, and then hangs.
+ON_AMD = {"LD_PRELOAD": SHIM, "AMDGPU_GPU_ID": "navi21", "LSAN_OPTIONS": "detect_leaks=0"}
 FLAGS = "--headless --validate --device RADV --cache-dir kept"
 
 
