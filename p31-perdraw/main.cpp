@@ -1,7 +1,7 @@
 // A hundred thousand objects, and the ways to give each one its own 32 bytes.
 #include "vkmini.hpp"
 
-#include "galaxy.hpp"
+#include "renderer.hpp"
 
 namespace {
 
@@ -39,43 +39,6 @@ layout(location = 0) flat in vec4 color;
 layout(location = 0) out vec4 pixel;
 void main() { pixel = color; }
 )"};
-
-constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
-constexpr auto kVertex = vk::ShaderStageFlagBits::eVertex;
-
-struct PushBlock {
-    Star star;
-};
-VKMINI_MEMBERS(PushBlock, star);
-
-// [batch]
-/// One frame's stars, and what there is to draw them with.
-struct Batch {
-    vk::CommandBuffer cmd;
-    std::span<const Star> stars;
-    vk::PipelineLayout layout;
-    vk::DescriptorSet set;
-    const vkmini::Push<PushBlock>* push;
-    const vkmini::Buffer& buffer; ///< mapped, with room for each frame in flight
-    const vkmini::Buffer& calls;  ///< the same, for indirect draws
-    std::uint32_t first;          ///< this frame's first slot in both
-    std::uint32_t stride;         ///< bytes from one slot of `buffer` to the next
-
-    std::uint32_t count() const { return static_cast<std::uint32_t>(stars.size()); }
-
-    /// Copies star `i` into its slot, and returns the slot's offset.
-    std::uint32_t write(std::uint32_t i) const {
-        const std::uint32_t offset = (first + i) * stride;
-        std::memcpy(&buffer.mapped[offset], &stars[i], sizeof(Star));
-        return offset;
-    }
-
-    void writeAllAndBind() const {
-        buffer.writeBytes(first * sizeof(Star), vkmini::bytesOf(stars));
-        cmd.bindDescriptorSets(kGraphics, layout, 0, set, {});
-    }
-};
-// [/batch]
 
 // [push]
 void pushValues(const Batch& batch) {
@@ -151,16 +114,6 @@ void drawInstanced(const Batch& batch) {
 }
 // [/indexed]
 
-struct Way {
-    std::string name;
-    const char* source; ///< the shader's macro
-    void (*record)(const Batch&);
-    std::optional<vk::DescriptorType> descriptor = {};
-    std::vector<vkmini::Need> needs = {};
-    /// Null for an ordinary pipeline.
-    vk::UniquePipeline (*create)(vk::Device, vk::GraphicsPipelineCreateInfo) = nullptr;
-};
-
 std::vector<Way> allWays() {
     using enum vk::DescriptorType;
     std::vector<Way> ways{
@@ -195,71 +148,6 @@ std::vector<Way> allWays() {
     return ways;
 }
 
-/// A way's buffers, set and pipeline.
-struct Renderer {
-    Renderer(const vkmini::Vk& vk, const Way& way, vkmini::Memory memory, std::uint32_t count,
-             vkmini::RenderOptions options)
-        : record(way.record) {
-        using enum vk::BufferUsageFlagBits;
-        // [stride]
-        const bool isUniform = way.source == std::string_view("UNIFORM");
-        const vk::DeviceSize alignment =
-            isUniform ? vk.properties.limits.minUniformBufferOffsetAlignment : 1;
-        stride =
-            static_cast<std::uint32_t>(vkmini::roundUp<vk::DeviceSize>(sizeof(Star), alignment));
-        const vk::DeviceSize slots = vk::DeviceSize{count} * vkmini::kFramesInFlight;
-        // [/stride]
-        vk::BufferUsageFlags usage = isUniform ? eUniformBuffer : eStorageBuffer;
-        if (record == pushAddresses) usage |= eShaderDeviceAddress;
-        buffer = createBuffer(vk, slots * stride, usage, memory);
-        if (record == drawIndirect)
-            calls =
-                createBuffer(vk, slots * sizeof(vk::DrawIndirectCommand), eIndirectBuffer, memory);
-
-        std::vector<vk::DescriptorSetLayout> setLayouts;
-        if (record == pushDescriptors) { // only a layout: no pool and no set
-            const vk::DescriptorSetLayoutBinding binding(0, vk::DescriptorType::eUniformBuffer, 1,
-                                                         kVertex);
-            set.layout = vk.device->createDescriptorSetLayoutUnique(
-                {vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptorKHR, binding});
-        } else if (way.descriptor) {
-            const vk::DeviceSize range = isUniform ? sizeof(Star) : VK_WHOLE_SIZE;
-            set = createDescriptorSet(vk, {bindBuffer(0, *way.descriptor, buffer, range)}, kVertex);
-        }
-        if (set.layout) setLayouts.push_back(*set.layout);
-        program.emplace(
-            vk,
-            std::vector<vkmini::Shader>{{vk, kStarVertex.with(way.source)}, {vk, kStarFragment}},
-            setLayouts);
-        layout = program->layout();
-        if (record == pushChecked) push = program->push<PushBlock>();
-
-        options.blend = vkmini::Blend::SourceOver; // with an alpha of 0, that adds the colours
-        const vkmini::GraphicsDefaults defaults(options);
-        const vkmini::Specialization shaders(vk, *program, {});
-        const auto info = defaults.createInfo(shaders.stages(), layout);
-        pipeline = way.create != nullptr ? way.create(*vk.device, info)
-                                         : vk.device->createGraphicsPipelineUnique({}, info).value;
-    }
-
-    void draw(const vkmini::Frame& frame, std::span<const Star> stars) const {
-        const auto first = static_cast<std::uint32_t>(frame.slot * stars.size());
-        frame.cmd.bindPipeline(kGraphics, *pipeline);
-        record({frame.cmd, stars, layout, set.set, push ? &*push : nullptr, buffer, calls, first,
-                stride});
-    }
-
-    void (*record)(const Batch&);
-    std::uint32_t stride;
-    vkmini::Buffer buffer;
-    vkmini::Buffer calls;
-    vkmini::DescriptorSet set;
-    std::optional<vkmini::Program> program;
-    std::optional<vkmini::Push<PushBlock>> push;
-    vk::PipelineLayout layout;
-    vk::UniquePipeline pipeline;
-};
-
 // [detour]
 void pushWithDetour(vk::CommandBuffer cmd, std::span<const Star> stars, const Renderer& own,
                     vk::Pipeline ofAnotherLayout) {
@@ -279,15 +167,20 @@ vkmini::Memory memoryCalled(std::string_view name) {
 }
 // [/memory]
 
+std::unique_ptr<Renderer> rendererFor(const vkmini::Vk& vk, const Way& way, std::string_view memory,
+                                      std::size_t count, vkmini::RenderOptions options) {
+    std::vector<vkmini::Shader> shaders{{vk, kStarVertex.with(way.source)}, {vk, kStarFragment}};
+    return std::make_unique<Renderer>(vk, way, std::move(shaders), memoryCalled(memory),
+                                      static_cast<std::uint32_t>(count), options);
+}
+
 void compare(const vkmini::App& app, const std::vector<Way>& ways, Galaxy& galaxy,
              vk::Extent2D size, int rounds) {
     const std::span<const Star> stars = galaxy.seenIn({{{}, {}, size}});
     std::vector<vkmini::Rival> rivals;
     for (const Way& way : ways) {
         for (const char* memory : {"device", "host"}) {
-            const auto renderer = std::make_shared<Renderer>(
-                app.vk, way, memoryCalled(memory), static_cast<std::uint32_t>(stars.size()),
-                vkmini::RenderOptions{});
+            const std::shared_ptr renderer = rendererFor(app.vk, way, memory, stars.size(), {});
             rivals.push_back({fmt::format("{}, {} memory", way.name, memory),
                               [=](const vkmini::Frame& frame) { renderer->draw(frame, stars); }});
         }
@@ -325,15 +218,13 @@ void chapter(vkmini::App& app) {
     if (rounds > 0) compare(app, ways, galaxy, app.settings.size.value_or(kSize), rounds);
     auto way = std::ranges::find(ways, name, &Way::name);
     const auto makeRenderer = [&] {
-        return std::make_unique<Renderer>(app.vk, *way, memoryCalled(memory), count,
-                                          app.renderOptions());
+        return rendererFor(app.vk, *way, memory, count, app.renderOptions());
     };
     auto renderer = makeRenderer();
 
-    std::optional<Renderer> other; // its layout has no push range
-    if (detour)
-        other.emplace(app.vk, *std::ranges::find(ways, "index", &Way::name), memoryCalled(memory),
-                      1, app.renderOptions());
+    const Way& withoutPush = *std::ranges::find(ways, "index", &Way::name);
+    std::unique_ptr<Renderer> other;
+    if (detour) other = rendererFor(app.vk, withoutPush, memory, 1, app.renderOptions());
 
     const auto draw = [&](const vkmini::Frame& frame) {
         frame.beginRendering();
