@@ -67,11 +67,17 @@ if(VKMINI_SANITIZE)
         LSAN_OPTIONS=${suppressions}/leaks.txt TSAN_OPTIONS=${suppressions}/races.txt)
 endif()
 
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY CONTENT [[
+set(CTEST_CUSTOM_PRE_TEST [=["@CMAKE_COMMAND@" -E rm -rf "@PROJECT_BINARY_DIR@/skipped"]=])
+set(CTEST_CUSTOM_POST_TEST
+    [=["@CMAKE_COMMAND@" "-DFOLDER=@PROJECT_BINARY_DIR@/skipped" -P "@PROJECT_SOURCE_DIR@/cmake/ListSkipped.cmake"]=])
+]])
+
 # Runs a unittest module or class from tests/. Further arguments are environment variables.
 function(vkmini_python_test name case)
     # Not the imported target: CTest would start that through Wine, which loses its exit status.
-    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -m unittest -v ${case})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900
+    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -m run_module ${case})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77
         ENVIRONMENT "${VKMINI_TEST_ENVIRONMENT};VKMINI_TEST=${name};${ARGN}"
         ENVIRONMENT_MODIFICATION "${VKMINI_TEST_PATHS}")
 endfunction()
@@ -85,8 +91,7 @@ function(vkmini_chapter name)
         if(NOT ${package}_FOUND)
             message(NOTICE "${name} is left out: it needs ${package}")
             file(WRITE ${PROJECT_BINARY_DIR}/left-out/${name} ${package}) # for scripts/run
-            add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "left out: no ${package}")
-            set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "left out")
+            vkmini_python_test(${name} chapters.test_left_out VKMINI_CHAPTER=${name})
             return()
         endif()
     endforeach()
@@ -102,6 +107,7 @@ function(vkmini_chapter name)
     endif()
     vkmini_python_test(${name}.wrong-pictures chapters.test_wrong_pictures VKMINI_CHAPTER=${name})
     vkmini_python_test(${name}.window chapters.test_window VKMINI_CHAPTER=${name})
+    vkmini_python_test(${name}.lacking chapters.test_lacking VKMINI_CHAPTER=${name})
     string(REGEX MATCH "^[^-]+" number ${name})
     if(EXISTS ${PROJECT_SOURCE_DIR}/tests/chapters/test_${number}.py)
         vkmini_python_test(${name}.subject chapters.test_${number} VKMINI_CHAPTER=${name})

@@ -29,6 +29,7 @@
 #include "gpu/features.cpp"
 #include "gpu/graphics_defaults.cpp"
 #include "gpu/instance.cpp"
+#include "gpu/memory_types.cpp"
 #include "gpu/pipeline.cpp"
 #include "gpu/pipeline_cache.cpp"
 #include "gpu/pipeline_library.cpp"

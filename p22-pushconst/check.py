@@ -53,7 +53,8 @@ def main() -> None:
         return chart(quarter.u, quarter.v, quarter.number // 2, seconds)
 
     def choices(x: float, y: float) -> Iterable[vkcheck.Color]:
-        return square_colors(vkcheck.nudged(x, y)) if x < picture.width // 2 else []
+        around = vkcheck.nudged(x, y, picture.subpixel_bits)
+        return square_colors(around) if x < picture.width // 2 else []
 
     check.compare(model, has_edges=True, choices=choices)
 

@@ -169,6 +169,7 @@ public:
             return;
         }
         // The GPU reads the buffer later, so each draw of each frame in flight needs its own slice.
+        if (index >= kChartsPerFrame) throw vkmini::Error("the frame has no slice left");
         const auto offset =
             static_cast<std::uint32_t>((frame.slot * kChartsPerFrame + index) * sliceBytes_);
         slices_.write(offset, chart);

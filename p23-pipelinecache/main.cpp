@@ -58,10 +58,11 @@ vkmini::Bytes readCache(vk::Device device, vk::PipelineCache cache) {
     return vkmini::Bytes(vkmini::bytesOf<std::uint8_t>(device.getPipelineCacheData(cache)));
 }
 
+/// Call it while no other thread creates pipelines through the cache.
 std::string saveCache(vk::Device device, vk::PipelineCache cache, vkmini::CacheFile& file) {
     return file.save([&](vkmini::ByteView savedMeanwhile) {
         if (!savedMeanwhile.empty()) {
-            // No other thread may use the destination now, and it may not be one of the sources.
+            // A merge's destination is not locked, which is why no thread may be creating now.
             const auto theirs = device.createPipelineCacheUnique(
                 {{}, savedMeanwhile.size(), savedMeanwhile.data()});
             device.mergePipelineCaches(cache, *theirs);

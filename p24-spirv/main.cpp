@@ -112,6 +112,7 @@ vkmini::Spirv freeze(const vkmini::Spirv& spirv, bool rings) {
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
     optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(values))
         .RegisterPass(spvtools::CreateFreezeSpecConstantValuePass())
+        .RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass()) // such as N > 4
         .RegisterPass(spvtools::CreateDeadBranchElimPass())
         .RegisterPass(spvtools::CreateBlockMergePass());
     vkmini::Spirv frozen;

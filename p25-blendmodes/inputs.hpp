@@ -14,6 +14,7 @@ struct Inputs {
         app.flags.choice("--mode", name, names, "Draw one mode and not the sheet");
         app.flags.text("--source", sourceFile, "FILE", "Your own picture, to lay on top");
         app.flags.text("--backdrop", backdropFile, "FILE", "Your own picture, to lie below");
+        app.flags.toggle("--reload", reloads, "Load the shaders anew in every frame");
         app.parse();
         if (sourceFile.empty() != backdropFile.empty())
             throw vkmini::UsageError("--source and --backdrop go together; give both");
@@ -39,5 +40,6 @@ struct Inputs {
     vkmini::Image backdrop = sampleBackdrop();
     int mode;        ///< its index, or the number of modes for the whole sheet
     bool keepsAlpha; ///< the result is a layer, and does not lie over the checker
+    bool reloads = false;
     vk::Extent2D size;
 };

@@ -29,7 +29,7 @@ layout(location = 0) out vec4 pixel;
 vec4 sampleDecal(vec2 at);
 // [morphology]
 layout(constant_id = 0) const bool SUPPORTS_DECAL = true;
-layout(constant_id = 3) const bool DILATE = true;
+layout(constant_id = 100) const bool DILATE = true;
 
 void main() {
     vec4 result = vec4(DILATE ? 0.0 : 1.0);
@@ -125,19 +125,20 @@ struct Factory {
     vk::ShaderModule vertex;
     vkmini::RenderOptions options;
 
-    /// `own` is id 3, which each shader may use as it likes.
+    /// `own` is id 100, which each shader may use as it likes. The ids below are capabilities.
     vk::UniquePipeline create(vk::ShaderModule fragment, bool own = false) const {
-        const std::array<vk::Bool32, 4> values{can.supportsDecal, can.samplerFilters,
-                                               can.coverageInAlpha, own};
-        std::vector<vk::SpecializationMapEntry> entries; // a shader ignores ids that it lacks
-        for (std::uint32_t id = 0; id < values.size(); ++id)
-            entries.emplace_back(id, id * std::uint32_t{sizeof(vk::Bool32)}, sizeof(vk::Bool32));
+        const std::array<vk::Bool32, 4> values{own, can.supportsDecal, can.samplerFilters,
+                                               can.coverageInAlpha};
+        constexpr std::uint32_t kSize = sizeof(vk::Bool32);
+        std::vector<vk::SpecializationMapEntry> entries{{100, 0, kSize}};
+        for (std::uint32_t id = 0; id + 1 < values.size(); ++id) // a shader ignores ids it lacks
+            entries.emplace_back(id, (id + 1) * kSize, kSize);
         vk::SpecializationInfo constants;
         constants.setMapEntries(entries).setData<vk::Bool32>(values);
 
         using enum vk::ShaderStageFlagBits;
         const std::array stages{
-            vk::PipelineShaderStageCreateInfo({}, eVertex, vertex, "main"),
+            vk::PipelineShaderStageCreateInfo({}, eVertex, vertex, "main", &constants),
             vk::PipelineShaderStageCreateInfo({}, eFragment, fragment, "main", &constants)};
         const vkmini::GraphicsDefaults defaults(options);
         return device.createGraphicsPipelineUnique({}, defaults.createInfo(stages, layout)).value;

@@ -96,6 +96,12 @@ public:
     }
 
     Job job(int radius) const { return {size_, (size_.x + 3) / 4, radius}; }
+    glm::ivec2 size() const { return size_; }
+    vk::DeviceSize bytes() const { return sizeof(glm::vec4) * job(0).stride * size_.y; }
+    /// The driver's own way to move those bytes.
+    void copy(vk::CommandBuffer cmd) const {
+        cmd.copyBuffer(*source_.buffer, *result_.buffer, vk::BufferCopy(0, 0, bytes()));
+    }
     vk::DescriptorSet set() const { return set_.set; }
     vk::DescriptorSetLayout setLayout() const { return *set_.layout; }
 
@@ -122,16 +128,14 @@ private:
     static constexpr vk::DescriptorType kStorage = vk::DescriptorType::eStorageBuffer;
 
     vkmini::Buffer createImageBuffer() const {
-        const vk::DeviceSize bytes = sizeof(glm::vec4) * job(0).stride * size_.y;
         if (const std::uint32_t limit = vk_.properties.limits.maxStorageBufferRange;
-            bytes > limit) {
+            bytes() > limit) {
             throw vkmini::Error(
                 "the image takes {} bytes, past the limit of {} on {}; give a smaller --image",
-                bytes, limit, vk_.deviceName());
+                bytes(), limit, vk_.deviceName());
         }
-        return createBuffer(vk_, bytes,
-                            vk::BufferUsageFlagBits::eStorageBuffer |
-                                vk::BufferUsageFlagBits::eTransferDst,
+        using enum vk::BufferUsageFlagBits;
+        return createBuffer(vk_, bytes(), eStorageBuffer | eTransferSrc | eTransferDst,
                             vkmini::Memory::Device);
     }
 

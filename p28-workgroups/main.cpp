@@ -109,14 +109,22 @@ struct Blur {
     /// How many vec4s of a row one workgroup writes.
     int columnsOf(Shape shape) const { return shape.x - (shared ? (radius + 3) / 4 * 2 : 0); }
 
-    void run(vk::CommandBuffer cmd, vk::Pipeline pipeline, Shape shape,
-             const Images& images) const {
+    void dispatch(vk::CommandBuffer cmd, vk::Pipeline pipeline, Shape shape,
+                  const Images& images) const {
         const Job job = images.job(radius);
         cmd.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
         cmd.bindDescriptorSets(vk::PipelineBindPoint::eCompute, layout, 0, images.set(), {});
         cmd.pushConstants(layout, vk::ShaderStageFlagBits::eCompute, 0, sizeof job, &job);
         cmd.dispatch(groupsFor(job.stride, columnsOf(shape)),
                      groupsFor(job.size.y, shape.y * shape.rows), 1);
+    }
+
+    /// For a frame. The last one may still be reading the result, and this one is going to.
+    void run(vk::CommandBuffer cmd, vk::Pipeline pipeline, Shape shape,
+             const Images& images) const {
+        vkmini::memoryBarrier(cmd, vkmini::use::kAny, vkmini::use::kComputeStorage);
+        dispatch(cmd, pipeline, shape, images);
+        vkmini::memoryBarrier(cmd, vkmini::use::kComputeStorage, vkmini::use::kShaderRead);
     }
     // [/dispatch]
 };
@@ -131,7 +139,10 @@ public:
           pool_(device_.createQueryPoolUnique(
               {{}, vk::QueryType::eTimestamp, 2 * vkmini::kFramesInFlight})) {}
 
+    bool available() const { return validBits_ > 0; } // a queue need not have a clock
+
     void around(vk::CommandBuffer cmd, std::uint32_t slot, const vkmini::Record& work) const {
+        if (!available()) return work(cmd);
         cmd.resetQueryPool(*pool_, 2 * slot, 2);
         cmd.writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, *pool_, 2 * slot);
         // A timestamp waits for earlier work, but only a barrier holds back later work.
@@ -142,6 +153,7 @@ public:
 
     /// For a slot whose commands have finished.
     double milliseconds(std::uint32_t slot) const {
+        if (!available()) return 0;
         using Ticks = std::array<std::uint64_t, 2>;
         const auto flags = vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait;
         const auto [start, end] =
@@ -182,8 +194,9 @@ void addTrials(std::vector<Trial>& trials, const Blur& blur, const vk::PhysicalD
 // [/shapes]
 
 // [search]
-/// Times every trial, and puts the fastest first.
-void search(const vkmini::Vk& vk, const Images& images, std::vector<Trial>& trials) {
+/// Checks every trial on one image, times it on another, and puts the fastest first.
+void search(const vkmini::Vk& vk, const Images& checked, const Images& timed,
+            std::vector<Trial>& trials) {
     std::vector<vk::UniquePipeline> pipelines(trials.size());
     std::vector<vkmini::Record> runs;
     {
@@ -193,10 +206,13 @@ void search(const vkmini::Vk& vk, const Images& images, std::vector<Trial>& tria
             progress.step();
         });
         for (const Trial& trial : trials) {
-            runs.emplace_back([&, pipeline = *pipelines[runs.size()]](vk::CommandBuffer cmd) {
-                trial.blur->run(cmd, pipeline, trial.shape, images);
-            });
-            if (const auto wrong = images.countWrong(runs.back(), trial.blur->radius)) {
+            const auto on = [&, pipeline = *pipelines[runs.size()]](const Images& images) {
+                return [&, pipeline](vk::CommandBuffer cmd) {
+                    trial.blur->dispatch(cmd, pipeline, trial.shape, images);
+                };
+            };
+            runs.emplace_back(on(timed));
+            if (const auto wrong = checked.countWrong(on(checked), trial.blur->radius)) {
                 throw vkmini::Error("the shape {}x{} with {} rows got {} results wrong",
                                     trial.shape.x, trial.shape.y, trial.shape.rows, wrong);
             }
@@ -215,14 +231,13 @@ constexpr int kMaxRadius = 8;
 void chapter(vkmini::App& app) {
     int radius = 4;
     vk::Extent2D image;
-    std::string breadth = "auto";
+    std::string breadth = "few";
     std::string kernelFile;
     app.flags.number("--radius", radius, 0, kMaxRadius, "The blur's radius");
     app.sizeFlag("--image", image,
                  "How many floats to blur (default: time a size that suits the device, and show "
                  "512x256)");
-    app.flags.choice("--search", breadth, {"auto", "few", "all"},
-                     "How many shapes to try; auto is few on a CPU");
+    app.flags.choice("--search", breadth, {"few", "all"}, "How many shapes to try");
     app.flags.text("--save-kernel", kernelFile, "FILE",
                    "Write the kernel's GLSL, for vkconst, and stop");
     app.reportFlag();
@@ -232,6 +247,7 @@ void chapter(vkmini::App& app) {
         throw vkmini::UsageError("--image is past the limit of {} a side", vkmini::kMaxImageSide);
     }
     constexpr vk::Extent2D kShown(512, 256);
+    constexpr vk::Extent2D kAwkward(1031, 131); // more than any workgroup covers, and no multiple
     const auto [fixedRadius, anyRadius, fullscreen, show] =
         app.start(kShown, kBlur, kAnyRadius, vkmini::kFullscreenTriangle, kShow);
 
@@ -248,14 +264,19 @@ void chapter(vkmini::App& app) {
     const Blur rival{"any radius", anyRadius.module(), *layout, radius};
     const Blur copy{"copy", kernel, *layout, 0}; // radius 0 folds to a copy
 
-    std::vector<Trial> trials;
-    for (const Blur* each : {&ours[0], &ours[1], &ours[2], &rival, &copy})
-        addTrials(trials, *each, app.vk.properties.limits,
-                  breadth == "all" || (breadth == "auto" && !app.vk.isCpu()));
-    const vk::Extent2D timed = image.width > 0 ? image : Images::sizeForTiming(app.vk);
-    fmt::print("{} trials on {}x{} floats\n", trials.size(), timed.width, timed.height);
-    search(app.vk, Images(app.vk, timed), trials);
-    const Trial fastest = reportOn(app, trials, ours, rival, copy, {timed.width, timed.height});
+    const Timestamps timestamps(app.vk);
+    Trial fastest{&ours[0], kUsualGuess};
+    if (timestamps.available()) {
+        std::vector<Trial> trials;
+        for (const Blur* each : {&ours[0], &ours[1], &ours[2], &rival, &copy})
+            addTrials(trials, *each, app.vk.properties.limits, breadth == "all");
+        const Images timed(app.vk, image.width > 0 ? image : Images::sizeForTiming(app.vk));
+        fmt::print("{} trials on {}x{} floats\n", trials.size(), timed.size().x, timed.size().y);
+        search(app.vk, Images(app.vk, image.width > 0 ? image : kAwkward), timed, trials);
+        fastest = reportOn(app, trials, ours, rival, copy, timed);
+    } else {
+        fmt::print("{} lacks timestamps, so this takes the usual guess\n", app.vk.deviceName());
+    }
     Blur blur = *fastest.blur;
     const Shape best = fastest.shape;
     vk::UniquePipeline winner = blur.specialize(*app.vk.device, best);
@@ -264,13 +285,11 @@ void chapter(vkmini::App& app) {
     const vkmini::Push<Job> push = display.push<Job>();
     const vk::UniquePipeline displayPipeline =
         createPipeline(app.vk, {display, {}, app.renderOptions()});
-    const Timestamps timestamps(app.vk);
     std::optional<std::uint32_t> lastSlot;
     const auto draw = [&](const vkmini::Frame& frame) {
         // [frame]
         timestamps.around(frame.cmd, frame.slot,
                           [&](vk::CommandBuffer cmd) { blur.run(cmd, *winner, best, images); });
-        vkmini::memoryBarrier(frame.cmd, vkmini::use::kComputeStorage, vkmini::use::kShaderRead);
         // [/frame]
         lastSlot = frame.slot;
         frame.beginRendering();
@@ -286,7 +305,7 @@ void chapter(vkmini::App& app) {
         winner = blur.specialize(*app.vk.device, best);
     };
     app.run({draw, onKey, [&] { return fmt::format("radius {} (Up, Down)", blur.radius); }});
-    if (lastSlot)
+    if (lastSlot && timestamps.available())
         fmt::print("the last frame's blur took {:.3f} ms\n", timestamps.milliseconds(*lastSlot));
 }
 

@@ -54,7 +54,7 @@ constexpr int kUbershader = -1;
 constexpr int kPlainMaterial = 0;
 constexpr int kArrivalsPerFrame = 8;
 
-/// Makes each material's pipeline once. Only the thread that draws may call it.
+/// Has a pipeline for each material that is asked for.
 class Compiler {
 public:
     Compiler(vk::Device device, vk::PipelineCache cache, vkmini::Program program,
@@ -71,41 +71,44 @@ public:
     ~Compiler() { stop(); }
 
     // [ask]
+    // One thread calls these, and hands the pipelines to those that record.
+
     /// Returns at once, and leaves it to the workers.
     void request(int material) {
-        const auto [entry, isNew] = jobs_.try_emplace(material, material);
-        if (!isNew) return;
+        Job& job = jobs_.try_emplace(material, material).first->second;
+        if (std::exchange(job.requested, true)) return;
         const std::lock_guard lock(mutex_);
-        queue_.push_back(&entry->second);
+        queue_.push_back(&job);
         arrived_.notify_one();
     }
 
     /// Null until it is done.
     vk::Pipeline ifReady(int material) {
-        const Job& job = jobs_.at(material);
+        const Job& job = jobs_.try_emplace(material, material).first->second;
+        if (job.madeInHaste) return *job.madeInHaste;
         const bool done = job.result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
         return done ? *job.result.get() : vk::Pipeline();
     }
 
-    /// Compiles on this thread, unless a worker has begun to: then it waits.
+    /// Never waits for a worker, even one that has begun: it may not get a core for a long time.
     vk::Pipeline get(int material) {
-        Job& job = jobs_.try_emplace(material, material).first->second;
-        compileUnlessClaimed(job);
-        return *job.result.get();
+        compileNow({material}, 1);
+        return ifReady(material);
+    }
+
+    /// On threads of this one's priority.
+    void compileNow(const std::set<int>& materials, int threads,
+                    vk::PipelineCreateFlags flags = {}) {
+        std::vector<Job*> missing;
+        for (const int material : materials) {
+            if (!ifReady(material)) missing.push_back(&jobs_.at(material));
+        }
+        vkmini::parallelFor(missing.size(), threads, [&](std::size_t i) {
+            missing[i]->madeInHaste = create(missing[i]->material, flags);
+            if (missing[i]->madeInHaste) missing[i]->claimed = true; // spare the workers
+        });
     }
     // [/ask]
-
-    // [warm]
-    /// Takes it from the cache on this thread, where workers would only queue for the driver's
-    /// lock.
-    void requestUnlessCached(int material) {
-        vk::UniquePipeline hit =
-            create(material, vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired);
-        if (!hit) return request(material);
-        Job& job = jobs_.try_emplace(material, material).first->second;
-        if (!job.claimed.exchange(true)) job.promise.set_value(std::move(hit));
-    }
-    // [/warm]
 
     std::size_t begun() const {
         return std::ranges::count_if(jobs_,
@@ -118,9 +121,11 @@ private:
         explicit Job(int material) : material(material) {}
 
         int material;
+        bool requested = false;
         std::atomic<bool> claimed = false;
         std::promise<vk::UniquePipeline> promise;
         std::shared_future<vk::UniquePipeline> result = promise.get_future();
+        vk::UniquePipeline madeInHaste; ///< by compileNow
     };
 
     void work() {
@@ -190,10 +195,11 @@ struct Object {
 
 /// For objects whose material is new.
 void assign(Compiler& compiler, Strategy strategy, std::span<Object> objects) {
-    if (strategy == Strategy::Parallel || strategy == Strategy::Background) {
-        for (const Object& object : objects) compiler.request(object.material);
-    }
+    std::set<int> materials;
+    for (const Object& object : objects) materials.insert(object.material);
+    if (strategy == Strategy::Parallel) compiler.compileNow(materials, vkmini::coreCount());
     for (Object& object : objects) {
+        if (strategy == Strategy::Background) compiler.request(object.material);
         object.onUbershader = strategy == Strategy::Ubershader || strategy == Strategy::Background;
         object.pipeline = compiler.get(object.onUbershader ? kUbershader : object.material);
     }
@@ -229,8 +235,12 @@ void chapter(vkmini::App& app) {
     if (strategy == Strategy::Warm) {
         const std::set<int> recorded = loadList(options.list);
         requireRoomForPipelines(app.vk, recorded.size());
-        for (const int material : recorded) compiler->requestUnlessCached(material);
-        for (const int material : recorded) compiler->get(material);
+        // [warm]
+        // As in chapter 23: what the cache has on one thread, and the rest on all.
+        compiler->compileNow(recorded, 1,
+                             vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired);
+        compiler->compileNow(recorded, vkmini::coreCount());
+        // [/warm]
         fmt::print("warm: built {} recorded materials; cache: {}\n", recorded.size(),
                    cache.file().status());
     }
@@ -245,7 +255,9 @@ void chapter(vkmini::App& app) {
         if (arrived < count) settledAt = frame.number + 1;
         const int arriving = frame.number > 0 ? std::min(kArrivalsPerFrame, count - arrived) : 0;
         for (int i = arrived; i < arrived + arriving; ++i) {
-            objects[i] = {(options.wave * count + i + 1) % kMaterialCount * 1237 % kMaterialCount};
+            constexpr int kShuffle = 1237; // odd, so that each material comes up once
+            const int place = (options.wave * count + i + 1) % kMaterialCount;
+            objects[i] = {place * kShuffle % kMaterialCount};
             seen.insert(objects[i].material);
         }
         assign(*compiler, strategy, std::span(objects).subspan(arrived, arriving));

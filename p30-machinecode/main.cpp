@@ -108,7 +108,7 @@ std::string countAll(const vkmini::App& app, std::span<Tile> tiles, bool showAss
     std::string unit = "no counts";
     if (!openCompiler(compiler)) {
         fmt::print("no counts: the device lacks VK_KHR_pipeline_executable_properties, and {}\n",
-                   vkmini::kNoCompilerAdvice);
+                   vkmini::noCompilerAdvice());
         return unit;
     }
     fmt::print("compiler: {}\n", compiler.deviceName());

@@ -35,7 +35,10 @@ public:
             orbits_[i] = {radius, arm + stray * (0.4 + 1.1 * stray * stray), giant ? 2.0 : 1.0,
                           glm::vec4(steps / 255.0, 0)};
         }
-        // Along thin rings, since a GPU blends neighbouring pixels faster than scattered ones.
+    }
+
+    /// Along thin rings, since a GPU blends neighbouring pixels faster than scattered ones.
+    void sort() {
         std::ranges::sort(orbits_, {}, [](const Orbit& orbit) {
             return std::pair(std::floor(orbit.radius * 100), orbit.angle);
         });

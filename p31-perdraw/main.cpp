@@ -1,7 +1,7 @@
 // A hundred thousand objects, and the ways to give each one its own 32 bytes.
 #include "vkmini.hpp"
 
-#include "renderer.hpp"
+#include "options.hpp"
 
 namespace {
 
@@ -40,207 +40,261 @@ layout(location = 0) out vec4 pixel;
 void main() { pixel = color; }
 )"};
 
-// [push]
-void pushValues(const Batch& batch) {
-    for (const Star& star : batch.stars) {
-        batch.cmd.pushConstants(batch.layout, kVertex, 0, sizeof(Star), &star);
-        batch.cmd.draw(3, 1, 0, 0);
-    }
+constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
+constexpr auto kVertex = vk::ShaderStageFlagBits::eVertex;
+using Usage = vk::BufferUsageFlagBits;
+using Stars = std::span<const Star>;
+
+vkmini::Program programFor(const vkmini::Vk& vk, const char* source) {
+    return {vk, {{vk, kStarVertex.with(source)}, {vk, kStarFragment}}};
 }
+
+/// An ordinary pipeline for the shader's macro `source`, unless `create` makes another kind.
+vk::UniquePipeline
+pipelineFor(const Setup& setup, const char* source, vk::PipelineLayout layout,
+            const std::function<vk::UniquePipeline(vk::GraphicsPipelineCreateInfo)>& create = {}) {
+    vkmini::RenderOptions options = setup.options;
+    options.blend = vkmini::Blend::SourceOver; // with an alpha of 0, that adds the colours
+    const vkmini::GraphicsDefaults defaults(options);
+    const vkmini::Specialization shaders(setup.vk, programFor(setup.vk, source), {});
+    const vk::GraphicsPipelineCreateInfo info = defaults.createInfo(shaders.stages(), layout);
+    return create ? create(info) : setup.vk.device->createGraphicsPipelineUnique({}, info).value;
+}
+
+// [push]
+struct Pushed : Way {
+    explicit Pushed(const Setup& setup) {
+        const vk::PushConstantRange range(kVertex, 0, sizeof(Star));
+        layout = setup.vk.device->createPipelineLayoutUnique({{}, {}, range});
+        pipeline = pipelineFor(setup, "PUSHED", *layout);
+    }
+    void draw(vk::CommandBuffer cmd, std::uint32_t /*slot*/, Stars stars) const override {
+        for (const Star& star : stars) {
+            cmd.pushConstants(*layout, kVertex, 0, sizeof star, &star);
+            cmd.draw(3, 1, 0, 0);
+        }
+    }
+};
 // [/push]
 
-void pushChecked(const Batch& batch) {
-    const vkmini::Push<PushBlock>& push = *batch.push;
-    for (const Star& star : batch.stars) {
-        push(batch.cmd, {star});
-        batch.cmd.draw(3, 1, 0, 0);
+struct Checked : Pushed {
+    explicit Checked(const Setup& setup) : Pushed(setup), program(programFor(setup.vk, "PUSHED")) {}
+    void draw(vk::CommandBuffer cmd, std::uint32_t /*slot*/, Stars stars) const override {
+        for (const Star& star : stars) {
+            push(cmd, {star});
+            cmd.draw(3, 1, 0, 0);
+        }
     }
-}
+    vkmini::Program program;
+    vkmini::Push<PushBlock> push = program.push<PushBlock>();
+};
 
-// [uniform]
-void bindAtOffsets(const Batch& batch) {
-    for (std::uint32_t i = 0; i < batch.count(); ++i) {
-        const std::uint32_t offset = batch.write(i);
-        batch.cmd.bindDescriptorSets(kGraphics, batch.layout, 0, batch.set, offset);
-        batch.cmd.draw(3, 1, 0, 0);
-    }
+// [stride]
+Ring uniformRing(const Setup& setup) {
+    const vk::DeviceSize alignment = setup.vk.properties.limits.minUniformBufferOffsetAlignment;
+    const auto stride = vkmini::roundUp<vk::DeviceSize>(sizeof(Star), alignment);
+    return {setup.vk, setup.capacity, static_cast<std::uint32_t>(stride), Usage::eUniformBuffer,
+            setup.memory};
 }
+// [/stride]
 
-void pushDescriptors(const Batch& batch) {
-    vk::DescriptorBufferInfo slot(*batch.buffer.buffer, 0, sizeof(Star));
-    const vk::WriteDescriptorSet write({}, 0, 0, vk::DescriptorType::eUniformBuffer, {}, slot);
-    for (std::uint32_t i = 0; i < batch.count(); ++i) {
-        slot.offset = batch.write(i);
-        batch.cmd.pushDescriptorSetKHR(kGraphics, batch.layout, 0, write);
-        batch.cmd.draw(3, 1, 0, 0);
+// [dynamic]
+struct DynamicOffsets : Buffered {
+    explicit DynamicOffsets(const Setup& setup) : Buffered(uniformRing(setup)) {
+        const auto type = vk::DescriptorType::eUniformBufferDynamic;
+        set = vkmini::createDescriptorSet(
+            setup.vk, {vkmini::bindBuffer(0, type, ring.buffer, sizeof(Star))}, kVertex);
+        layout = setup.vk.device->createPipelineLayoutUnique({{}, *set.layout});
+        pipeline = pipelineFor(setup, "UNIFORM", *layout);
     }
-}
-// [/uniform]
+    void draw(vk::CommandBuffer cmd, std::uint32_t slot, Stars stars) const override {
+        std::uint32_t index = ring.reserve(slot, stars.size());
+        for (const Star& star : stars) {
+            const std::uint32_t offset = ring.write(index++, &star);
+            cmd.bindDescriptorSets(kGraphics, *layout, 0, set.set, offset);
+            cmd.draw(3, 1, 0, 0);
+        }
+    }
+    vkmini::DescriptorSet set;
+};
+// [/dynamic]
+
+// [descriptors]
+struct PushedDescriptors : Buffered {
+    static constexpr auto kType = vk::DescriptorType::eUniformBuffer;
+
+    explicit PushedDescriptors(const Setup& setup) : Buffered(uniformRing(setup)) {
+        const vk::DescriptorSetLayoutBinding binding(0, kType, 1, kVertex);
+        setLayout = setup.vk.device->createDescriptorSetLayoutUnique(
+            {vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptorKHR, binding});
+        layout = setup.vk.device->createPipelineLayoutUnique({{}, *setLayout});
+        pipeline = pipelineFor(setup, "UNIFORM", *layout);
+    }
+    void draw(vk::CommandBuffer cmd, std::uint32_t slot, Stars stars) const override {
+        std::uint32_t index = ring.reserve(slot, stars.size());
+        vk::DescriptorBufferInfo place(*ring.buffer.buffer, 0, sizeof(Star));
+        const vk::WriteDescriptorSet write({}, 0, 0, kType, {}, place);
+        for (const Star& star : stars) {
+            place.offset = ring.write(index++, &star);
+            cmd.pushDescriptorSetKHR(kGraphics, *layout, 0, write);
+            cmd.draw(3, 1, 0, 0);
+        }
+    }
+    vk::UniqueDescriptorSetLayout setLayout;
+};
+// [/descriptors]
 
 // [address]
-void pushAddresses(const Batch& batch) {
-    for (std::uint32_t i = 0; i < batch.count(); ++i) {
-        const vk::DeviceAddress address = batch.buffer.address + batch.write(i);
-        batch.cmd.pushConstants(batch.layout, kVertex, 0, sizeof address, &address);
-        batch.cmd.draw(3, 1, 0, 0);
+struct Addressed : Buffered {
+    explicit Addressed(const Setup& setup)
+        : Buffered(
+              {setup.vk, setup.capacity, sizeof(Star), Usage::eShaderDeviceAddress, setup.memory}),
+          start(setup.vk.device->getBufferAddress({*ring.buffer.buffer})) {
+        const vk::PushConstantRange range(kVertex, 0, sizeof(vk::DeviceAddress));
+        layout = setup.vk.device->createPipelineLayoutUnique({{}, {}, range});
+        pipeline = pipelineFor(setup, "ADDRESS", *layout);
     }
-}
+    void draw(vk::CommandBuffer cmd, std::uint32_t slot, Stars stars) const override {
+        std::uint32_t index = ring.reserve(slot, stars.size());
+        for (const Star& star : stars) {
+            const vk::DeviceAddress address = start + ring.write(index++, &star);
+            cmd.pushConstants(*layout, kVertex, 0, sizeof address, &address);
+            cmd.draw(3, 1, 0, 0);
+        }
+    }
+    vk::DeviceAddress start;
+};
 // [/address]
 
 // [indexed]
-void drawByIndex(const Batch& batch) {
-    batch.writeAllAndBind();
-    for (std::uint32_t i = 0; i < batch.count(); ++i) batch.cmd.draw(3, 1, 0, batch.first + i);
-}
-
-void drawIndirect(const Batch& batch) {
-    using Call = vk::DrawIndirectCommand;
-    constexpr std::uint32_t kMostInOne = 65535; // the least limit, with multiDrawIndirect
-    batch.writeAllAndBind();
-    const std::uint32_t end = batch.first + batch.count();
-    for (std::uint32_t slot = batch.first; slot < end; ++slot) {
-        const Call call(3, 1, 0, slot);
-        std::memcpy(&batch.calls.mapped[slot * sizeof call], &call, sizeof call);
+struct Indexed : Buffered {
+    explicit Indexed(const Setup& setup)
+        : Buffered({setup.vk, setup.capacity, sizeof(Star), Usage::eStorageBuffer, setup.memory}) {
+        const auto type = vk::DescriptorType::eStorageBuffer;
+        set = vkmini::createDescriptorSet(setup.vk, {vkmini::bindBuffer(0, type, ring.buffer)},
+                                          kVertex);
+        layout = setup.vk.device->createPipelineLayoutUnique({{}, *set.layout});
+        pipeline = pipelineFor(setup, "INDEXED", *layout);
     }
-    for (std::uint32_t slot = batch.first; slot < end; slot += kMostInOne) {
-        batch.cmd.drawIndirect(*batch.calls.buffer, slot * sizeof(Call),
-                               std::min(kMostInOne, end - slot), sizeof(Call));
+    void draw(vk::CommandBuffer cmd, std::uint32_t slot, Stars stars) const override {
+        const std::uint32_t first = ring.reserve(slot, stars.size());
+        ring.write(first, stars.data(), stars.size());
+        cmd.bindDescriptorSets(kGraphics, *layout, 0, set.set, {});
+        drawRange(cmd, first, static_cast<std::uint32_t>(stars.size()));
     }
-}
-
-void drawInstanced(const Batch& batch) {
-    batch.writeAllAndBind();
-    batch.cmd.draw(3, batch.count(), 0, batch.first);
-}
+    virtual void drawRange(vk::CommandBuffer cmd, std::uint32_t first, std::uint32_t count) const {
+        for (std::uint32_t i = first; i < first + count; ++i) cmd.draw(3, 1, 0, i);
+    }
+    vkmini::DescriptorSet set;
+};
 // [/indexed]
 
-std::vector<Way> allWays() {
-    using enum vk::DescriptorType;
-    std::vector<Way> ways{
-        {"push", "PUSHED", pushValues},
-        {"checked", "PUSHED", pushChecked},
-        {"dynamic", "UNIFORM", bindAtOffsets, eUniformBufferDynamic},
-        {"descriptors", "UNIFORM", pushDescriptors, eUniformBuffer, {"VK_KHR_push_descriptor"}},
-        {"address", "ADDRESS", pushAddresses, {}, {"bufferDeviceAddress"}},
-        {"index", "INDEXED", drawByIndex, eStorageBuffer},
-        {"indirect",
-         "INDEXED",
-         drawIndirect,
-         eStorageBuffer,
-         {"multiDrawIndirect", "drawIndirectFirstInstance"}},
-        {"instanced", "INDEXED", drawInstanced, eStorageBuffer}};
-#if VK_EXT_descriptor_heap // in Vulkan headers from 1.4.340
-    // [heap]
-    const auto withoutLayout = [](vk::Device device, vk::GraphicsPipelineCreateInfo info) {
-        const vk::PipelineCreateFlags2CreateInfo heap(
-            vk::PipelineCreateFlagBits2::eDescriptorHeapEXT, info.pNext);
-        return device.createGraphicsPipelineUnique({}, info.setLayout({}).setPNext(&heap)).value;
-    };
-    const auto pushData = [](const Batch& batch) {
-        for (const Star& star : batch.stars) {
-            batch.cmd.pushDataEXT(vk::PushDataInfoEXT(0, {&star, sizeof star}));
-            batch.cmd.draw(3, 1, 0, 0);
+// [fewer]
+struct Instanced : Indexed {
+    using Indexed::Indexed;
+    void drawRange(vk::CommandBuffer cmd, std::uint32_t first, std::uint32_t count) const override {
+        cmd.draw(3, count, 0, first);
+    }
+};
+
+struct Indirect : Indexed {
+    using Call = vk::DrawIndirectCommand;
+
+    explicit Indirect(const Setup& setup)
+        : Indexed(setup),
+          calls(setup.vk, setup.capacity, sizeof(Call), Usage::eIndirectBuffer, setup.memory) {}
+    void drawRange(vk::CommandBuffer cmd, std::uint32_t first, std::uint32_t count) const override {
+        const std::uint32_t end = first + count;
+        for (std::uint32_t i = first; i < end; ++i) {
+            const Call call(3, 1, 0, i);
+            calls.write(i, &call);
         }
-    };
-    // [/heap]
-    ways.push_back({"heap", "PUSHED", pushData, {}, {"descriptorHeap"}, withoutLayout});
+        constexpr std::uint32_t kMostInOne = 65535; // the least limit, with multiDrawIndirect
+        for (std::uint32_t i = first; i < end; i += kMostInOne) {
+            cmd.drawIndirect(*calls.buffer.buffer, i * sizeof(Call), std::min(kMostInOne, end - i),
+                             sizeof(Call));
+        }
+    }
+    Ring calls;
+};
+// [/fewer]
+
+#if VK_EXT_descriptor_heap // in Vulkan headers from 1.4.340
+// [heap]
+struct PushedData : Way {
+    explicit PushedData(const Setup& setup) {
+        pipeline = pipelineFor(setup, "PUSHED", {}, [&](vk::GraphicsPipelineCreateInfo info) {
+            const vk::PipelineCreateFlags2CreateInfo heap(
+                vk::PipelineCreateFlagBits2::eDescriptorHeapEXT, info.pNext);
+            return setup.vk.device->createGraphicsPipelineUnique({}, info.setPNext(&heap)).value;
+        });
+    }
+    void draw(vk::CommandBuffer cmd, std::uint32_t /*slot*/, Stars stars) const override {
+        for (const Star& star : stars) {
+            cmd.pushDataEXT(vk::PushDataInfoEXT(0, {&star, sizeof star}));
+            cmd.draw(3, 1, 0, 0);
+        }
+    }
+};
+// [/heap]
 #endif
-    return ways;
-}
 
 // [detour]
-void pushWithDetour(vk::CommandBuffer cmd, std::span<const Star> stars, const Renderer& own,
-                    vk::Pipeline ofAnotherLayout) {
-    for (const Star& star : stars) {
-        cmd.pushConstants(own.layout, kVertex, 0, sizeof(Star), &star);
-        cmd.bindPipeline(kGraphics, ofAnotherLayout); // it could not read them
-        cmd.bindPipeline(kGraphics, *own.pipeline);   // but they are still there for this one
-        cmd.draw(3, 1, 0, 0);
+struct Detour : Pushed {
+    explicit Detour(const Setup& setup) : Pushed(setup), other(setup) {}
+    void draw(vk::CommandBuffer cmd, std::uint32_t /*slot*/, Stars stars) const override {
+        for (const Star& star : stars) {
+            cmd.pushConstants(*layout, kVertex, 0, sizeof star, &star);
+            cmd.bindPipeline(kGraphics, *other.pipeline); // it could not read them
+            cmd.bindPipeline(kGraphics, *pipeline);       // but they are still there for this one
+            cmd.draw(3, 1, 0, 0);
+        }
     }
-}
+    Indexed other;
+};
 // [/detour]
 
-// [memory]
-vkmini::Memory memoryCalled(std::string_view name) {
-    // Both are eHostVisible and eHostCoherent. Upload is eDeviceLocal too, where that exists.
-    return name == "device" ? vkmini::Memory::Upload : vkmini::Memory::Staging;
-}
-// [/memory]
-
-std::unique_ptr<Renderer> rendererFor(const vkmini::Vk& vk, const Way& way, std::string_view memory,
-                                      std::size_t count, vkmini::RenderOptions options) {
-    std::vector<vkmini::Shader> shaders{{vk, kStarVertex.with(way.source)}, {vk, kStarFragment}};
-    return std::make_unique<Renderer>(vk, way, std::move(shaders), memoryCalled(memory),
-                                      static_cast<std::uint32_t>(count), options);
-}
-
-void compare(const vkmini::App& app, const std::vector<Way>& ways, Galaxy& galaxy,
-             vk::Extent2D size, int rounds) {
-    const std::span<const Star> stars = galaxy.seenIn({{{}, {}, size}});
-    std::vector<vkmini::Rival> rivals;
-    for (const Way& way : ways) {
-        for (const char* memory : {"device", "host"}) {
-            const std::shared_ptr renderer = rendererFor(app.vk, way, memory, stars.size(), {});
-            rivals.push_back({fmt::format("{}, {} memory", way.name, memory),
-                              [=](const vkmini::Frame& frame) { renderer->draw(frame, stars); }});
-        }
-    }
-    app.report(race(app.vk, size, rivals, rounds));
-}
-
 void chapter(vkmini::App& app) {
-    std::vector<Way> ways = allWays();
-    std::vector<std::string> names;
-    std::ranges::transform(ways, std::back_inserter(names), &Way::name);
-    int count = 100'000;
-    int rounds = 0;
-    bool detour = false;
-    std::string name = "instanced";
-    std::string memory = "device";
-    app.flags.number("--objects", count, 1, 1'000'000, "How many stars");
-    app.flags.choice("--way", name, names, "How each gets its values");
-    app.flags.choice("--memory", memory, {"device", "host"}, "Where the buffers lie");
-    app.flags.number("--compare", rounds, 0, 1000, "First time every way, for this many rounds");
-    app.flags.toggle("--detour", detour,
-                     "Bind a pipeline of another layout between each push and its draw");
-    app.reportFlag();
-    app.parse();
-    if (detour && name != "push") throw vkmini::UsageError("--detour goes with --way push");
-    vkmini::Needs needs{.required = std::ranges::find(ways, name, &Way::name)->needs};
-    for (const Way& way : ways) needs.add({.optional = way.needs});
+    std::vector<Offer> offers{
+        {"push", make<Pushed>},
+        {"checked", make<Checked>},
+        {"dynamic", make<DynamicOffsets>},
+        {"descriptors", make<PushedDescriptors>, {"VK_KHR_push_descriptor"}},
+        {"address", make<Addressed>, {"bufferDeviceAddress"}},
+        {"index", make<Indexed>},
+        {"indirect", make<Indirect>, {"multiDrawIndirect", "drawIndirectFirstInstance"}},
+        {"instanced", make<Instanced>}};
+#if VK_EXT_descriptor_heap
+    offers.push_back({"heap", make<PushedData>, {"descriptorHeap"}});
+#endif
+    const Options options(app, offers);
+    if (options.detour) offers[0].make = make<Detour>;
     constexpr vk::Extent2D kSize(640, 360);
-    app.start(kSize, needs);
-    std::erase_if(ways, [&](const Way& way) {
-        return !std::ranges::all_of(way.needs, [&](const auto& need) { return app.vk.has(need); });
-    });
+    app.start(kSize, options.needs);
+    std::erase_if(offers, [&](const Offer& offer) { return !offer.suits(app.vk); });
 
-    Galaxy galaxy(count);
-    if (rounds > 0) compare(app, ways, galaxy, app.settings.size.value_or(kSize), rounds);
-    auto way = std::ranges::find(ways, name, &Way::name);
-    const auto makeRenderer = [&] {
-        return rendererFor(app.vk, *way, memory, count, app.renderOptions());
-    };
-    auto renderer = makeRenderer();
+    Galaxy galaxy(options.count);
+    if (options.sorted) galaxy.sort();
+    if (options.rounds > 0)
+        app.report(
+            compare(app.vk, offers, galaxy, app.settings.size.value_or(kSize), options.rounds));
 
-    const Way& withoutPush = *std::ranges::find(ways, "index", &Way::name);
-    std::unique_ptr<Renderer> other;
-    if (detour) other = rendererFor(app.vk, withoutPush, memory, 1, app.renderOptions());
-
+    const Setup setup{app.vk, static_cast<std::uint32_t>(options.count), options.memory,
+                      app.renderOptions()};
+    auto offer = std::ranges::find(offers, options.way, &Offer::name);
+    std::unique_ptr<Way> way = offer->make(setup);
+    fmt::print("way: {}\n", labelOf(*offer, *way));
     const auto draw = [&](const vkmini::Frame& frame) {
         frame.beginRendering();
-        if (other && way->name == "push") {
-            pushWithDetour(frame.cmd, galaxy.seenIn(frame), *renderer, *other->pipeline);
-        } else {
-            renderer->draw(frame, galaxy.seenIn(frame));
-        }
+        drawWith(*way, frame, galaxy.seenIn(frame).first(options.visibleIn(frame)));
         frame.cmd.endRendering();
     };
     const auto onKey = [&](vkmini::Key key) {
         if (key != vkmini::Key::Space) return;
-        if (++way == ways.end()) way = ways.begin();
-        renderer = makeRenderer();
+        if (++offer == offers.end()) offer = offers.begin();
+        way = offer->make(setup);
     };
-    app.run({draw, onKey, [&] { return way->name + " (Space)"; }});
+    app.run({draw, onKey, [&] { return offer->name + " (Space)"; }});
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 
 #include "quilt.hpp"
 
+#include <ranges>
+
 namespace {
 
 constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
@@ -145,32 +147,38 @@ public:
     // [/link]
 
     // [optimize]
-    /// Returns at once. The result is ready when every link is.
-    std::future<void> optimizeInBackground(int materials, int threads) {
-        const auto optimize = [this](std::size_t index) {
-            const int material = static_cast<int>(index / kStates),
-                      state = static_cast<int>(index % kStates);
-            Linked& own = linked_[material][state];
-            own.optimized =
-                link(material, state, vk::PipelineCreateFlagBits::eLinkTimeOptimizationEXT);
-            own.isOptimized = true;
-        };
-        return std::async(std::launch::async, [=] {
-            vkmini::parallelFor(std::size_t{kStates} * materials, threads, optimize);
-        });
+    /// Returns at once.
+    void optimizeInBackground(int materials, int threads) {
+        workers_.emplace(threads);
+        for (int material = 0; material < materials; ++material) {
+            for (int state = 0; state < kStates; ++state) {
+                constexpr auto kFlag = vk::PipelineCreateFlagBits::eLinkTimeOptimizationEXT;
+                const auto job = std::make_shared<std::packaged_task<vk::UniquePipeline()>>(
+                    [=, this] { return link(material, state, kFlag); });
+                linked_[material][state].optimized = job->get_future();
+                workers_->add([job] { (*job)(); });
+            }
+        }
     }
 
     void bind(vk::CommandBuffer cmd, int material, int state) override {
-        const Linked& own = linked_[material][state];
-        cmd.bindPipeline(kGraphics, own.isOptimized ? *own.optimized : *own.fast);
+        const auto& [fast, optimized] = linked_[material][state];
+        const bool isReady = optimized.valid() && optimized.wait_for(std::chrono::seconds(0)) ==
+                                                      std::future_status::ready;
+        cmd.bindPipeline(kGraphics, isReady ? *optimized.get() : *fast);
     }
     // [/optimize]
+
+    void finish() override {
+        for (const Linked& own : linked_ | std::views::join) {
+            if (own.optimized.valid()) own.optimized.wait();
+        }
+    }
 
 private:
     struct Linked {
         vk::UniquePipeline fast; // kept, since a frame in flight may still use it
-        vk::UniquePipeline optimized;
-        std::atomic<bool> isOptimized = false;
+        std::shared_future<vk::UniquePipeline> optimized;
     };
 
     const Workshop& shop_;
@@ -181,101 +189,100 @@ private:
     PerMaterial<vk::UniquePipeline> fragments_;
     PerState<vk::UniquePipeline> outputs_;
     PerMaterial<PerState<Linked>> linked_;
+    std::optional<vkmini::BackgroundWorkers> workers_; // last, so that they end first
 };
+
+constexpr const char* kDynamicBlend = "extendedDynamicState3ColorBlendEquation";
+constexpr const char* kLibraries = "graphicsPipelineLibrary";
 
 /// In the order of the Space key, with the feature that each needs.
 using Offer = std::pair<std::string, std::vector<vkmini::Need>>;
 const std::vector<Offer> kWays{{"whole", {}},
-                               {"dynamic", {"extendedDynamicState3ColorBlendEquation"}},
-                               {"linked", {"graphicsPipelineLibrary"}},
-                               {"optimized", {"graphicsPipelineLibrary"}}};
+                               {"dynamic", {kDynamicBlend}},
+                               {"linked", {kLibraries}},
+                               {"optimized", {kLibraries}}};
 
-/// One way, ready to draw.
-struct Built {
+// [best]
+bool linksFast(const vkmini::Vk& vk) {
+    using Properties = vk::PhysicalDeviceGraphicsPipelineLibraryPropertiesEXT;
+    return vk.has(kLibraries) && vk.phys.getProperties2<vk::PhysicalDeviceProperties2, Properties>()
+                                         .get<Properties>()
+                                         .graphicsPipelineLibraryFastLinking == VK_TRUE;
+}
+
+std::string bestWay(const vkmini::Vk& vk) {
+    if (vk.has(kDynamicBlend)) return "dynamic";
+    return linksFast(vk) ? "optimized" : "whole";
+}
+// [/best]
+
+std::unique_ptr<Way> build(const Workshop& shop, const Quilt& quilt, const std::string& name,
+                           vkmini::Report* report = nullptr) {
+    const std::size_t each = name == "optimized" ? 2 * kStates : kStates;
+    requireRoomForPipelines(shop.vk, each * quilt.materials);
     std::unique_ptr<Way> way;
-    vkmini::Report report = {};
-    std::future<void> optimizing = {}; // last, so that it is waited for first
-
-    Built(const Workshop& shop, const Quilt& quilt, const std::string& name) {
-        const std::size_t each = name == "optimized" ? 2 * kStates : kStates;
-        requireRoomForPipelines(shop.vk, each * quilt.materials);
-        if (name == "whole") {
-            way = std::make_unique<WholePipelines>(shop);
-        } else if (name == "dynamic") {
-            way = std::make_unique<DynamicState>(shop);
-        } else {
-            way = std::make_unique<Libraries>(shop);
-        }
-        report = quilt.prepare(*way);
-        if (name == "optimized") // one core stays free for drawing
-            optimizing = dynamic_cast<Libraries&>(*way).optimizeInBackground(quilt.materials,
-                                                                             quilt.threads - 1);
-    }
-};
+    if (name == "whole") way = std::make_unique<WholePipelines>(shop);
+    if (name == "dynamic") way = std::make_unique<DynamicState>(shop);
+    if (!way) way = std::make_unique<Libraries>(shop);
+    const vkmini::Report times = quilt.prepare(*way);
+    if (report != nullptr) *report = times;
+    if (name == "optimized") // one core stays free for drawing
+        dynamic_cast<Libraries&>(*way).optimizeInBackground(quilt.materials, quilt.threads - 1);
+    return way;
+}
 
 void chapter(vkmini::App& app) {
-    std::string name = "linked";
+    std::string name;
     std::string folder;
     app.flags.choice("--way", name, {"whole", "dynamic", "linked", "optimized"},
-                     "How to get the pipelines");
+                     "How to get the pipelines (default: the best that the device has)");
     app.flags.text("--cache-dir", folder, "DIR",
                    "Keep a pipeline cache file there (default: none)");
     Quilt quilt;
     quilt.parse(app);
-    vkmini::Needs needs{.required = std::ranges::find(kWays, name, &Offer::first)->second};
-    for (const Offer& offer : kWays) needs.add({.optional = offer.second});
-    constexpr vk::Extent2D kSize(512, 512);
-    const auto [patch, crystal] = app.start(kSize, needs, kPatch, kCrystal);
+    vkmini::Needs needs{.optional = {kDynamicBlend, kLibraries}};
+    if (!name.empty()) needs.required = std::ranges::find(kWays, name, &Offer::first)->second;
+    const vkmini::Program program = quilt.start(app, needs);
     std::vector<std::string> usable;
     for (const auto& [way, features] : kWays) {
         if (features.empty() || app.vk.has(features[0])) usable.push_back(way);
     }
-    const vkmini::Program program(app.vk, {patch, crystal});
-    const vkmini::Push<Patch> push = program.push<Patch>();
+    if (name.empty()) name = bestWay(app.vk);
+    fmt::print("way: {}; the device {} fast links\n", name,
+               linksFast(app.vk) ? "promises" : "does not promise");
 
     const vkmini::Stopwatch creating;
     vkmini::PipelineCache cache(app.vk, folder);
     const Workshop shop{app.vk, program, vkmini::GraphicsDefaults(app.renderOptions()),
                         cache.get()};
-    auto built = std::make_unique<Built>(shop, quilt, name);
-    vkmini::Report report = built->report;
+    vkmini::Report report;
+    std::unique_ptr<Way> way = build(shop, quilt, name, &report);
     report["create_all_ms"] = creating.milliseconds();
     Quilt::print(report);
 
     if (quilt.rounds > 0) {
-        if (built->optimizing.valid()) built->optimizing.get();
+        way->finish();
         const Workshop apart{app.vk, program, vkmini::GraphicsDefaults({}), {}};
-        std::vector<vkmini::Rival> rivals;
-        for (const std::string& way : usable) {
-            const auto own = std::make_shared<Built>(apart, quilt, way);
-            if (own->optimizing.valid()) own->optimizing.get();
-            rivals.push_back({way, [&, own](const vkmini::Frame& frame) {
-                                  quilt.draw(frame, *own->way, push);
-                              }});
-        }
-        report.merge(race(app.vk, app.settings.size.value_or(kSize), rivals, quilt.rounds));
+        report.merge(
+            quilt.race(app, usable, [&](auto& each) { return build(apart, quilt, each); }));
     }
 
     const auto draw = [&](const vkmini::Frame& frame) {
+        if (app.headless() && frame.number > 0) way->finish();
         frame.beginRendering();
-        quilt.draw(frame, *built->way, push);
+        quilt.draw(frame, *way);
         frame.cmd.endRendering();
     };
     const auto onKey = [&](vkmini::Key key) {
         if (key != vkmini::Key::Space) return;
         name = usable[(std::ranges::find(usable, name) - usable.begin() + 1) % usable.size()];
-        built.reset();
-        built = std::make_unique<Built>(shop, quilt, name);
+        way.reset();
+        way = build(shop, quilt, name);
     };
-    const auto afterFrame = [&] { // headless, one more frame shows the optimized links
-        std::future<void>& links = built->optimizing;
-        if (!links.valid()) return false;
-        if (app.headless() || links.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-            links.get();
-        return true;
-    };
+    bool showsOptimized = name == "optimized"; // headless, that takes a second frame
+    const auto afterFrame = [&] { return std::exchange(showsOptimized, false); };
     app.run({draw, onKey, [&] { return name + " (Space)"; }, afterFrame});
-    built.reset();
+    way.reset();
     if (!folder.empty()) fmt::print("cache: {}; {}\n", cache.file().status(), cache.save());
     app.report(report);
 }

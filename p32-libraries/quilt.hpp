@@ -4,6 +4,8 @@
 
 #include "vkmini.hpp"
 
+#include "lit_mesh.hpp"
+
 inline const vkmini::Glsl kPatch{"patch.vert", vkmini::here(), R"(
 #version 460
 layout(push_constant) uniform Patch { int material; int state; ivec2 grid; } own;
@@ -25,6 +27,12 @@ layout(constant_id = 1) const float HUE = -1.0;
 // [/material]
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 pixel;
+#ifdef LIGHTS
+// [lit]
+layout(constant_id = 2) const bool LIT = false;  // and no material turns it on
+layout(location = 1) in vec4 light[LIGHTS];
+// [/lit]
+#endif
 
 float wave(float turns) { return cos(6.2831853 * (fract(turns + 0.5) - 0.5)); }
 
@@ -39,6 +47,9 @@ void main() {
     float turn = HUE + 0.2 * shade;
     vec3 hue = vec3(wave(turn), wave(turn - 0.2), wave(turn - 0.4));
     pixel = vec4((0.55 + 0.45 * hue) * (0.6 + 0.4 * shade), 0.7);
+#ifdef LIGHTS
+    for (int i = 0; LIT && i < LIGHTS; ++i) pixel.rgb += pixel.rgb * light[i].rgb + light[i].a;
+#endif
 }
 )"};
 
@@ -78,14 +89,20 @@ struct Way {
     virtual void beginFrame(const vkmini::Frame& /*frame*/) {}
     /// Called for each state of one material in turn, from 0, and then for the next material.
     virtual void bind(vk::CommandBuffer cmd, int material, int state) = 0;
+    /// Waits for whatever is being made in the background.
+    virtual void finish() {}
 };
 // [/way]
 
-struct Quilt {
+class Quilt {
+public:
+    static constexpr vk::Extent2D kSize{512, 512};
+
     int materials = kMaterials;
     int threads = vkmini::coreCount();
     int rounds = 0;
     bool driverCache = false;
+    bool mesh = false;
 
     /// Adds its flags to the chapter's, and reads them all.
     void parse(vkmini::App& app) {
@@ -95,9 +112,22 @@ struct Quilt {
                          "First time the drawing of every way, for this many rounds");
         app.flags.toggle("--driver-cache", driverCache,
                          "Leave the driver's own disk cache on, which hides compiles");
+        app.flags.toggle("--mesh", mesh,
+                         "Draw patches as fine meshes, with lighting that the materials ignore");
         app.reportFlag();
         app.parse();
         if (!driverCache) vkmini::turnOffDriverCache();
+    }
+
+    /// Opens the device, and makes the shaders' layout and what is bound to it.
+    vkmini::Program start(vkmini::App& app, const vkmini::Needs& needs) {
+        const auto [vertex, fragment] =
+            app.start(kSize, needs, mesh ? withLights(kLitMesh) : kPatch,
+                      mesh ? withLights(kCrystal) : kCrystal);
+        program_.emplace(app.vk, std::vector{vertex, fragment});
+        push_ = program_->push<Patch>();
+        if (mesh) lights_.emplace(app.vk, *program_);
+        return *program_;
     }
 
     /// Takes every step. Reports what one more material, and one more state for a material, cost.
@@ -132,17 +162,36 @@ struct Quilt {
         }
     }
 
-    void draw(const vkmini::Frame& frame, Way& way, const vkmini::Push<Patch>& push) const {
+    void draw(const vkmini::Frame& frame, Way& way) const {
         const int columns = static_cast<int>(std::ceil(std::sqrt(materials)));
         const glm::ivec2 grid(columns, (materials + columns - 1) / columns);
         frame.fill({frame.tile(0, 1, 1)}, {0.2F, 0.24F, 0.4F, 1});
         way.beginFrame(frame);
+        if (lights_) program_->bind(frame.cmd, lights_->set.set);
         for (int material = 0; material < materials; ++material) {
             for (int state = 0; state < kStates; ++state) {
                 way.bind(frame.cmd, material, state);
-                push(frame.cmd, {material, state, grid});
-                frame.cmd.draw(6, 1, 0, 0);
+                (*push_)(frame.cmd, {material, state, grid});
+                frame.cmd.draw(mesh ? 6 * kCells * kCells : 6, 1, 0, 0);
             }
         }
     }
+
+    /// Times the drawing of the ways that `make` gives for these names.
+    vkmini::Report race(const vkmini::App& app, const std::vector<std::string>& names,
+                        const std::function<std::unique_ptr<Way>(const std::string&)>& make) const {
+        std::vector<vkmini::Rival> rivals;
+        for (const std::string& name : names) {
+            const std::shared_ptr way = make(name);
+            way->finish();
+            rivals.push_back(
+                {name, [this, way](const vkmini::Frame& frame) { draw(frame, *way); }});
+        }
+        return vkmini::race(app.vk, app.settings.size.value_or(kSize), rivals, rounds);
+    }
+
+private:
+    std::optional<vkmini::Program> program_;
+    std::optional<vkmini::Push<Patch>> push_;
+    std::optional<Lights> lights_;
 };

@@ -69,6 +69,7 @@ public:
             .setCodeType(vk::ShaderCodeTypeEXT::eSpirv)
             .setCode<std::uint32_t>(program_.shaders()[stage].spirv())
             .setPName("main")
+            .setSetLayouts(program_.setLayouts())
             .setPushConstantRanges(program_.ranges())
             .setPSpecializationInfo(constants.stages()[stage].pSpecializationInfo);
     }
@@ -187,12 +188,8 @@ void chapter(vkmini::App& app) {
                    "Where the binaries live (default: your cache folder)");
     Quilt quilt;
     quilt.parse(app);
-    constexpr vk::Extent2D kSize(512, 512);
-    const auto [patch, crystal] =
-        app.start(kSize, {.required = {"shaderObject"}}, kPatch, kCrystal);
+    const vkmini::Program program = quilt.start(app, {.required = {"shaderObject"}});
     requireRoomForPipelines(app.vk, std::size_t{kStates} * quilt.materials);
-    const vkmini::Program program(app.vk, {patch, crystal});
-    const vkmini::Push<Patch> push = program.push<Patch>();
 
     const vkmini::Stopwatch creating;
     vkmini::BinaryFile file(folder, vkmini::kShaderBinaries, vkmini::cacheIdentityOf(app.vk.phys),
@@ -218,21 +215,12 @@ void chapter(vkmini::App& app) {
         quilt.prepare(*own);
         return own;
     };
-    if (quilt.rounds > 0) {
-        std::vector<vkmini::Rival> rivals;
-        for (const char* way : {"unlinked", "linked"}) {
-            rivals.push_back(
-                {way, [&, own = std::shared_ptr(compileAfresh(way))](const vkmini::Frame& frame) {
-                     quilt.draw(frame, *own, push);
-                 }});
-        }
-        report.merge(race(app.vk, app.settings.size.value_or(kSize), rivals, quilt.rounds));
-    }
+    if (quilt.rounds > 0) report.merge(quilt.race(app, {"unlinked", "linked"}, compileAfresh));
     app.report(report);
 
     const auto draw = [&](const vkmini::Frame& frame) {
         frame.beginRendering();
-        quilt.draw(frame, *shaders, push);
+        quilt.draw(frame, *shaders);
         frame.cmd.endRendering();
     };
     const auto onKey = [&](vkmini::Key key) {

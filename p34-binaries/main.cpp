@@ -1,40 +1,10 @@
 // Owning the cache: pipeline binaries by key, each stored once, within a budget.
 #include "vkmini.hpp"
 
+#include "options.hpp"
 #include "store.hpp"
 
 namespace {
-
-// Sand on a plate that vibrates in two modes gathers where the plate is still.
-const vkmini::Glsl kPlate{"plate.frag", vkmini::here(), R"(
-#version 460
-layout(constant_id = 0) const int M = 0;
-layout(constant_id = 1) const int N = 0;
-layout(location = 0) in vec2 uv;
-layout(location = 0) out vec4 pixel;
-
-float mode(int across, int down) {
-    vec2 turns = fract(0.5 * vec2(across, down) * uv + 0.5) - 0.5;
-    return cos(6.2831853 * turns.x) * cos(6.2831853 * turns.y);
-}
-
-void main() {
-    float swing = mode(M, N) - mode(N, M);
-    float sand = 1.0 / (1.0 + 30.0 * swing * swing);
-    vec3 plate = vec3(0.05, 0.16, 0.2) + vec3(0.0, 0.05, 0.08) * swing;
-    float inside = smoothstep(0.0, 0.06, 0.5 - max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
-    pixel = vec4(mix(plate, vec3(1.0, 0.85, 0.55), sand) * inside, 1.0);
-}
-)"};
-
-constexpr int kMaxPlates = 256;
-
-/// Pairs with M below N, in order: 1,2; 1,3; 2,3; 1,4 ...
-vkmini::Constants constantsOf(int plate) {
-    int n = 2;
-    for (; plate >= n - 1; ++n) plate -= n - 1;
-    return {{"M", plate + 1}, {"N", n}};
-}
 
 // [keys]
 vkmini::Bytes bytesOf(const vk::PipelineBinaryKeyKHR& key) {
@@ -92,44 +62,64 @@ vk::UniquePipeline restore(vk::Device device, vk::GraphicsPipelineCreateInfo inf
 // [/restore]
 
 // [refuse]
-/// Null if the cache does not have it. With identifiers, the driver needs no SPIR-V to look.
-vk::UniquePipeline findInCache(const vkmini::Vk& vk, vk::PipelineCache cache,
+/// Null if the cache does not have it.
+vk::UniquePipeline findInCache(vk::Device device, vk::PipelineCache cache,
                                vk::GraphicsPipelineCreateInfo info) {
-    std::vector stages(info.pStages, info.pStages + info.stageCount);
-    std::vector<vk::ShaderModuleIdentifierEXT> identifiers(stages.size());
-    std::vector<vk::PipelineShaderStageModuleIdentifierCreateInfoEXT> names(stages.size());
-    for (std::size_t i = 0; i < stages.size() && vk.has("shaderModuleIdentifier"); ++i) {
-        identifiers[i] = vk.device->getShaderModuleIdentifierEXT(stages[i].module);
-        names[i]
-            .setIdentifierSize(identifiers[i].identifierSize)
-            .setPIdentifier(identifiers[i].identifier.data());
-        stages[i].setModule({}).setPNext(&names[i]);
-    }
-    info.setStages(stages).flags |= vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired;
-    return vk.device->createGraphicsPipelineUnique(cache, info).value;
+    info.flags |= vk::PipelineCreateFlagBits::eFailOnPipelineCompileRequired;
+    return device.createGraphicsPipelineUnique(cache, info).value;
 }
 // [/refuse]
 
-/// Gets pipelines from its own file, and compiles those that are not there.
+// [identifiers]
+vkmini::Bytes identifierOf(vk::Device device, vk::ShaderModule module) {
+    const vk::ShaderModuleIdentifierEXT got = device.getShaderModuleIdentifierEXT(module);
+    return {got.identifier.begin(), got.identifier.begin() + got.identifierSize};
+}
+
+/// For stages that have no modules. `identifiers` has one for each.
+vk::UniquePipeline findByIdentifiers(vk::Device device, vk::PipelineCache cache,
+                                     vk::GraphicsPipelineCreateInfo info,
+                                     std::span<const vkmini::Bytes> identifiers) {
+    std::vector stages(info.pStages, info.pStages + info.stageCount);
+    std::vector<vk::PipelineShaderStageModuleIdentifierCreateInfoEXT> names(stages.size());
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+        names[i] = {static_cast<std::uint32_t>(identifiers[i].size()),
+                    reinterpret_cast<const std::uint8_t*>(identifiers[i].data()), stages[i].pNext};
+        stages[i].pNext = &names[i];
+    }
+    return findInCache(device, cache, info.setStages(stages));
+}
+
+/// When this changes, every stored identifier is void.
+vkmini::Bytes identifierAlgorithm(vk::PhysicalDevice device) {
+    using Properties = vk::PhysicalDeviceShaderModuleIdentifierPropertiesEXT;
+    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, Properties>();
+    const auto& uuid = chain.get<Properties>().shaderModuleIdentifierAlgorithmUUID;
+    return {uuid.begin(), uuid.end()};
+}
+// [/identifiers]
+
+/// Gets pipelines from its own file, and compiles those that are not there, on any thread.
 struct Source {
     virtual ~Source() = default;
     /// Null if it would have to compile.
-    virtual vk::UniquePipeline find(const vk::GraphicsPipelineCreateInfo& info) = 0;
-    virtual vk::UniquePipeline compile(const vk::GraphicsPipelineCreateInfo& info) = 0;
+    virtual vk::UniquePipeline find(Plate& plate) = 0;
+    virtual vk::UniquePipeline compile(Plate& plate) = 0;
     virtual void save() = 0;
 };
 
 class Binaries : public Source {
 public:
-    Binaries(const vkmini::Vk& vk, const vkmini::Path& folder, std::size_t budget)
-        : device_(*vk.device), budget_(budget),
+    Binaries(const vkmini::Vk& vk, Modules& modules, const vkmini::Path& folder, std::size_t budget)
+        : device_(*vk.device), modules_(modules), budget_(budget),
           file_(folder, vkmini::kPipelineBinaries, vkmini::cacheIdentityOf(vk.phys),
                 globalKey(device_)) {
         store_.merge(file_.load());
     }
 
     // [source]
-    vk::UniquePipeline find(const vk::GraphicsPipelineCreateInfo& info) override {
+    vk::UniquePipeline find(Plate& plate) override {
+        const vk::GraphicsPipelineCreateInfo& info = plate.with(modules_);
         std::vector<Store::Binary> stored = store_.find(keyOf(device_, info));
         if (stored.empty()) return {};
         try {
@@ -139,12 +129,11 @@ public:
         }
     }
 
-    vk::UniquePipeline compile(const vk::GraphicsPipelineCreateInfo& info) override {
+    vk::UniquePipeline compile(Plate& plate) override {
+        const vk::GraphicsPipelineCreateInfo& info = plate.with(modules_);
         std::vector<Store::Binary> captured;
         vk::UniquePipeline pipeline = compileAndCapture(device_, info, captured);
-        const vkmini::Bytes key = keyOf(device_, info);
-        const std::lock_guard lock(mutex_);
-        store_.add(key, captured);
+        store_.add(keyOf(device_, info), captured);
         return pipeline;
     }
     // [/source]
@@ -164,94 +153,97 @@ public:
 
 private:
     vk::Device device_;
+    Modules& modules_;
     std::size_t budget_;
     vkmini::BinaryFile file_;
-    std::mutex mutex_;
     Store store_;
 };
 
 /// Chapter 23's way, which has no budget: it can keep all, or nothing.
 class Cache : public Source {
 public:
-    Cache(const vkmini::Vk& vk, const vkmini::Path& folder) : vk_(vk), cache_(vk, folder) {}
+    Cache(const vkmini::Vk& vk, Modules& modules, const vkmini::Path& folder)
+        : device_(*vk.device), modules_(modules), cache_(vk, folder) {
+        if (!vk.has("shaderModuleIdentifier")) return;
+        file_.emplace(folder, vkmini::kModuleIdentifiers, vkmini::cacheIdentityOf(vk.phys),
+                      identifierAlgorithm(vk.phys));
+        const vkmini::Records stored = file_->load();
+        for (std::size_t stage = 0; stage < kStageCount; ++stage) {
+            if (const auto found = stored.find(Modules::nameOf(stage)); found != stored.end())
+                identifiers_.push_back(found->second);
+        }
+    }
 
-    vk::UniquePipeline find(const vk::GraphicsPipelineCreateInfo& info) override {
-        return findInCache(vk_, cache_.get(), info);
+    // [cache]
+    vk::UniquePipeline find(Plate& plate) override {
+        if (identifiers_.size() == kStageCount) // from the last run's save()
+            return findByIdentifiers(device_, cache_.get(), plate.withoutModules(), identifiers_);
+        return findInCache(device_, cache_.get(), plate.with(modules_));
     }
-    vk::UniquePipeline compile(const vk::GraphicsPipelineCreateInfo& info) override {
-        return vk_.device->createGraphicsPipelineUnique(cache_.get(), info).value;
+    vk::UniquePipeline compile(Plate& plate) override {
+        return device_.createGraphicsPipelineUnique(cache_.get(), plate.with(modules_)).value;
     }
-    void save() override { fmt::print("file: {}; {}\n", cache_.file().status(), cache_.save()); }
+    // [/cache]
+
+    void save() override {
+        fmt::print("file: {}; {}\n", cache_.file().status(), cache_.save());
+        if (!file_ || !modules_.isLoaded(0)) return;
+        vkmini::Records now;
+        for (std::size_t stage = 0; stage < kStageCount; ++stage)
+            now[Modules::nameOf(stage)] = identifierOf(device_, modules_.get(stage));
+        fmt::print("identifiers: {}\n", file_->save([&](const vkmini::Records&) { return now; }));
+    }
 
 private:
-    const vkmini::Vk& vk_;
+    vk::Device device_;
+    Modules& modules_;
     vkmini::PipelineCache cache_;
+    std::optional<vkmini::BinaryFile> file_;
+    std::vector<vkmini::Bytes> identifiers_;
 };
 
 void chapter(vkmini::App& app) {
-    int count = 32;
-    int first = 0;
-    int budgetKib = 64 * 1024;
-    int threads = vkmini::coreCount();
-    bool noCompile = false;
-    bool driverCache = false;
-    std::string way = "binaries";
-    std::string folder = vkmini::userCacheFolder().string();
-    app.flags.number("--plates", count, 1, kMaxPlates, "How many pipelines");
-    app.flags.number("--first", first, 0, kMaxPlates - 1, "Which plate to start from");
-    app.flags.choice("--way", way, {"binaries", "cache"}, "What to keep on disk");
-    app.flags.number("--budget", budgetKib, 0, 128 * 1024, "The most to keep of binaries, in KiB");
-    app.flags.number("--threads", threads, 1, 256, "Threads that compile");
-    app.flags.toggle("--no-compile", noCompile, "Leave out the plates that would need a compile");
-    app.flags.text("--cache-dir", folder, "DIR",
-                   "Where the file lives (default: your cache folder)");
-    app.flags.toggle("--driver-cache", driverCache,
-                     "Leave the driver's own disk cache on, which hides compiles");
-    app.reportFlag();
-    app.parse();
-    if (!driverCache) vkmini::turnOffDriverCache();
-    const vkmini::Needs needs{
-        .optional = {"pipelineBinaries", "maintenance5", "shaderModuleIdentifier"}};
-    const auto [fullscreen, plate] =
-        app.start({640, 320}, needs, vkmini::kFullscreenTriangle, kPlate);
-    if (way == "binaries" && !app.vk.has("pipelineBinaries")) {
+    Options options(app);
+    const int count = options.count;
+    app.start({640, 320},
+              {.optional = {"pipelineBinaries", "maintenance5", "shaderModuleIdentifier"}});
+    if (options.way == "binaries" &&
+        !(app.vk.has("pipelineBinaries") && app.vk.has("maintenance5"))) {
         fmt::print("{} lacks VK_KHR_pipeline_binary, so this draws through the pipeline cache\n",
                    app.vk.deviceName());
-        way = "cache";
+        options.way = "cache";
     }
-    const vkmini::Program program(app.vk, {fullscreen, plate});
+    const vk::UniquePipelineLayout layout = app.vk.device->createPipelineLayoutUnique({});
     const vkmini::GraphicsDefaults defaults(app.renderOptions());
 
     const vkmini::Stopwatch creating;
+    Modules modules(app.vk);
+    const std::size_t budget = std::size_t{1024} * options.budgetKib;
     std::unique_ptr<Source> source;
-    if (way == "cache") source = std::make_unique<Cache>(app.vk, folder);
-    if (way == "binaries")
-        source = std::make_unique<Binaries>(app.vk, folder, std::size_t{1024} * budgetKib);
+    if (options.way == "cache") source = std::make_unique<Cache>(app.vk, modules, options.folder);
+    if (!source) source = std::make_unique<Binaries>(app.vk, modules, options.folder, budget);
 
     std::vector<vk::UniquePipeline> pipelines(count);
     const auto getPipelines = [&] {
-        const auto get = [&](auto how, std::size_t i) {
-            const int number = (first + static_cast<int>(i)) % kMaxPlates;
-            const vkmini::Specialization shaders(app.vk, program, constantsOf(number));
-            pipelines[i] =
-                std::invoke(how, source, defaults.createInfo(shaders.stages(), program.layout()));
+        const auto getMissing = [&](auto how, int threads) {
+            vkmini::parallelFor(count, threads, [&](std::size_t i) {
+                Plate plate((options.first + static_cast<int>(i)) % kMaxPlates, defaults, *layout);
+                if (!pipelines[i]) pipelines[i] = std::invoke(how, source, plate);
+            });
         };
-        std::vector<std::size_t> missing; // what is stored is quick; the rest gets every core
-        for (std::size_t i = 0; i < pipelines.size(); ++i) {
-            get(&Source::find, i);
-            if (!pipelines[i]) missing.push_back(i);
-        }
-        if (!noCompile)
-            vkmini::parallelFor(missing.size(), threads,
-                                [&](std::size_t i) { get(&Source::compile, missing[i]); });
-        return missing.size();
+        pipelines = std::vector<vk::UniquePipeline>(count);
+        getMissing(&Source::find, options.findThreads);
+        const auto missing = std::ranges::count_if(pipelines, std::logical_not());
+        if (missing > 0 && !options.noCompile) getMissing(&Source::compile, options.threads);
+        return missing;
     };
-    const std::size_t missing = getPipelines();
-    vkmini::Report report{{"create_all_ms", creating.milliseconds()},
-                          {"compiled", noCompile ? 0 : static_cast<double>(missing)},
-                          {"way", way}};
-    fmt::print("pipelines: {} found, {} {}\n", count - missing, missing,
-               noCompile ? "left out" : "compiled");
+    const auto missing = getPipelines();
+    const vkmini::Report report{{"create_all_ms", creating.milliseconds()},
+                                {"compiled", options.noCompile ? 0 : static_cast<double>(missing)},
+                                {"way", options.way}};
+    fmt::print("pipelines: {} found, {} {}; SPIR-V was {}\n", count - missing, missing,
+               options.noCompile ? "left out" : "compiled",
+               modules.isLoaded(0) ? "loaded" : "not needed");
 
     const auto draw = [&](const vkmini::Frame& frame) {
         frame.beginRendering();
@@ -264,10 +256,11 @@ void chapter(vkmini::App& app) {
     };
     const auto onKey = [&](vkmini::Key key) {
         if (vkmini::horizontal(key) == 0) return;
-        first = (first + kMaxPlates + vkmini::horizontal(key) * count) % kMaxPlates;
+        options.first = (options.first + kMaxPlates + vkmini::horizontal(key) * count) % kMaxPlates;
         getPipelines();
     };
-    app.run({draw, onKey, [&] { return fmt::format("from plate {} (Left, Right)", first); }});
+    app.run(
+        {draw, onKey, [&] { return fmt::format("from plate {} (Left, Right)", options.first); }});
     source->save();
     app.report(report);
 }

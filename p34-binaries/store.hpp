@@ -1,4 +1,5 @@
 // Which binaries to keep. There is no Vulkan here: keys and binaries are only bytes.
+// Any thread may call find and add. The rest is for when they have finished.
 #pragma once
 
 #include "vkmini.hpp"
@@ -14,6 +15,7 @@ public:
     // [store]
     /// A pipeline's binaries, in the order that the driver gave them. Empty if it is not here.
     std::vector<Binary> find(const Bytes& pipelineKey) {
+        const std::lock_guard lock(mutex_); // finding writes too
         const auto found = pipelines_.find(pipelineKey);
         if (found == pipelines_.end()) return {};
         found->second.lastUse = ++clock_;
@@ -24,6 +26,7 @@ public:
     }
 
     void add(const Bytes& pipelineKey, const std::vector<Binary>& binaries) {
+        const std::lock_guard lock(mutex_);
         Entry& entry = pipelines_[pipelineKey] = {++clock_};
         for (const auto& [key, data] : binaries) {
             entry.binaryKeys.push_back(key);
@@ -34,7 +37,7 @@ public:
 
     // [evict]
     /// Keeps the pipelines that were used last, for as long as their binaries fit. Returns how many
-    /// had to go.
+    /// had to go. No other thread may use the store meanwhile.
     std::size_t evictTo(std::size_t budget) {
         std::multimap<std::uint64_t, Bytes, std::greater<>> newestFirst;
         for (const auto& [key, entry] : pipelines_) newestFirst.emplace(entry.lastUse, key);
@@ -51,8 +54,10 @@ public:
             kept.binaries_.merge(more);
             kept.pipelines_[pipelineKey] = entry;
         }
+        const std::size_t evicted = pipelines_.size() - kept.pipelines_.size();
+        pipelines_ = std::move(kept.pipelines_);
         binaries_ = std::move(kept.binaries_);
-        return std::exchange(pipelines_, std::move(kept.pipelines_)).size() - pipelines_.size();
+        return evicted;
     }
     // [/evict]
 
@@ -102,6 +107,7 @@ private:
     std::map<Bytes, Entry> pipelines_; // by the pipeline's key
     std::map<Bytes, Bytes> binaries_;  // by the binary's key
     std::uint64_t clock_ = 0;          // counts uses
+    std::mutex mutex_;
     // [/tables]
 
     static std::size_t bytesIn(const vkmini::Records& binaries) {

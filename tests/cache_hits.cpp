@@ -19,7 +19,7 @@ int countHits(const std::vector<std::string>& words) {
     turnOffDriverCache();
     Vk vk;
     vk.needs.required = {"pipelineCreationCacheControl"};
-    if (!openAmdCompiler(vk, "navi21")) throw Error("{}", kNoCompilerAdvice);
+    if (!openAmdCompiler(vk, "navi21")) throw Error("{}", noCompilerAdvice());
     const Program program(vk, {{vk, kKernel}});
     PipelineCache cache(vk, words.at(0));
     const int first = std::stoi(words.at(1));

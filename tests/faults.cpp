@@ -1,64 +1,19 @@
 // Preloaded into a chapter, this hands its dispatcher functions that misbehave.
 // VKMINI_FAULT is "NAME FIRST LAST RESULT": calls FIRST to LAST of the function NAME, counted from
 // 1, return RESULT. NAME may be "creation", for all that create, or a name from lies() below.
-#include <vulkan/vulkan.h>
+#include "faults.hpp"
 
 #include <dlfcn.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <sstream>
-#include <string>
+#include <map>
 #include <thread>
 
 namespace {
 
-struct Fault {
-    std::string name;
-    int first = 0;
-    int last = 0;
-    int result = 0;
-    std::atomic<int> calls = 0;
-
-    Fault() {
-        const char* text = std::getenv("VKMINI_FAULT");
-        std::istringstream(text != nullptr ? text : "") >> name >> first >> last >> result;
-    }
-};
-
-bool strikes(std::string_view name) {
-    static Fault fault;
-    if (name != fault.name) return false;
-    const int call = ++fault.calls;
-    if (call < fault.first || call > fault.last) return false;
-    (void)std::fprintf(stderr, "injected: %s %d\n", fault.name.c_str(), fault.result);
-    return true;
-}
-
-VkResult injectedResult() {
-    return static_cast<VkResult>(Fault().result);
-}
-
-/// One instance for each function. `Replacement` gets the real function and the arguments.
-template <class Pointer, class Replacement> struct Hook;
-template <class Result, class... Args, class Replacement>
-struct Hook<Result (*)(Args...), Replacement> {
-    static inline std::atomic<Result (*)(Args...)> real;
-    static Result call(Args... args) { return Replacement{}(real.load(), args...); }
-};
-
-template <class Pointer, class Replacement>
-PFN_vkVoidFunction hook(PFN_vkVoidFunction real, Replacement /*type*/) {
-    Hook<Pointer, Replacement>::real = reinterpret_cast<Pointer>(real);
-    return reinterpret_cast<PFN_vkVoidFunction>(&Hook<Pointer, Replacement>::call);
-}
-
-#define REPLACE(function, ...)                                                                     \
-    if (name == #function) return hook<PFN_##function>(real, __VA_ARGS__)
 // The call does nothing, and fails.
 #define REFUSE(function, fault)                                                                    \
     REPLACE(function, [](auto call, auto... args) {                                                \
@@ -85,7 +40,6 @@ PFN_vkVoidFunction failures(std::string_view name, PFN_vkVoidFunction real) {
     REFUSE(vkCreateSampler, "creation");
     REFUSE(vkAllocateMemory, "creation");
     REFUSE(vkMapMemory, "creation");
-    REFUSE(vkCreateShaderModule, "creation");
     REFUSE(vkCreateDescriptorSetLayout, "creation");
     REFUSE(vkCreateDescriptorPool, "creation");
     REFUSE(vkAllocateDescriptorSets, "creation");
@@ -105,24 +59,37 @@ PFN_vkVoidFunction failures(std::string_view name, PFN_vkVoidFunction real) {
 }
 
 std::atomic<int> submissions = 0;
+std::atomic<int> workersBegun = 0;
 
 /// For what no picture on lavapipe can show. "trace" prints some calls. "stuck-workers" holds
-/// compiles on other threads until RESULT submissions have been made.
+/// compiles on threads of low priority until RESULT submissions have been made, and the third
+/// submission until one such compile has begun, if RESULT is not 0.
 PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
     REPLACE(vkQueueSubmit, [](auto call, auto... args) {
+        if (Fault().name == "stuck-workers" && Fault().result > 0 && submissions == 2)
+            workersBegun.wait(0);
         ++submissions;
         submissions.notify_all();
         if (strikes("slow")) std::this_thread::sleep_for(std::chrono::milliseconds(Fault().result));
         return strikes("vkQueueSubmit") ? injectedResult() : call(args...);
     });
     REPLACE(vkCreateGraphicsPipelines, [](auto call, auto device, auto cache, auto... rest) {
-        if (gettid() != getpid() && strikes("stuck-workers")) {
+        const bool yields =
+            getpriority(PRIO_PROCESS, gettid()) > getpriority(PRIO_PROCESS, getpid());
+        if (yields && strikes("slow-workers")) {
+            for (int made = submissions; made < 2; made = submissions) submissions.wait(made);
+            std::this_thread::sleep_for(std::chrono::seconds(2));
+        }
+        if (yields && strikes("stuck-workers")) {
+            ++workersBegun;
+            workersBegun.notify_all();
             for (int made = submissions; made < Fault().result; made = submissions)
                 submissions.wait(made);
         }
         if (strikes("trace")) {
-            (void)std::fprintf(stderr, "pipeline %s a cache\n",
-                               cache != VK_NULL_HANDLE ? "with" : "without");
+            (void)std::fprintf(stderr, "pipeline %s a cache, at %s priority\n",
+                               cache != VK_NULL_HANDLE ? "with" : "without",
+                               yields ? "low" : "full");
             for (const char* name : {"MESA_SHADER_CACHE_DISABLE", "__GL_SHADER_DISK_CACHE"}) {
                 if (const char* value = std::getenv(name))
                     (void)std::fprintf(stderr, "%s=%s\n", name, value);
@@ -131,6 +98,14 @@ PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
                               "cache"); // as if another process had got there first
         }
         return strikes("creation") ? injectedResult() : call(device, cache, rest...);
+    });
+    REPLACE(vkDestroyPipeline, [](auto call, auto... args) {
+        if (strikes("trace")) (void)std::fputs("pipeline destroyed\n", stderr);
+        call(args...);
+    });
+    REPLACE(vkCreateShaderModule, [](auto call, auto... args) {
+        if (strikes("trace")) (void)std::fputs("module created\n", stderr);
+        return strikes("creation") ? injectedResult() : call(args...);
     });
     REPLACE(vkMergePipelineCaches, [](auto call, auto... args) {
         if (strikes("trace")) (void)std::fputs("caches merged\n", stderr);
@@ -147,6 +122,31 @@ PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
         call(cmd, buffer, at, size, word);
     });
     return failures(name, real);
+}
+
+std::uint64_t groupsDispatched = 0;
+std::map<std::pair<VkQueryPool, std::uint32_t>, std::uint64_t> groupsTimedBy;
+
+/// "counting-clock" is a clock that no other process disturbs. A dispatch takes 1 ms, and RESULT
+/// microseconds more for each workgroup.
+PFN_vkVoidFunction counted(std::string_view name, PFN_vkVoidFunction real) {
+    if (Fault().name != "counting-clock") return real;
+    REPLACE(vkCmdDispatch, [](auto call, auto cmd, auto x, auto y, auto z) {
+        groupsDispatched = std::uint64_t{x} * y * z;
+        call(cmd, x, y, z);
+    });
+    REPLACE(vkCmdWriteTimestamp2, [](auto call, auto cmd, auto stage, auto pool, auto query) {
+        groupsTimedBy[{pool, query}] = groupsDispatched;
+        call(cmd, stage, pool, query);
+    });
+    REPLACE(vkGetQueryPoolResults, [](auto call, auto device, auto pool, auto first, auto count,
+                                      auto size, void* data, auto... rest) {
+        const VkResult result = call(device, pool, first, count, size, data, rest...);
+        auto* ticks = static_cast<std::uint64_t*>(data);
+        ticks[1] = ticks[0] + 1'000'000 + groupsTimedBy[{pool, first + 1}] * Fault().result * 1000;
+        return result;
+    });
+    return real;
 }
 
 /// "sleepy-gpu" is a GPU with storage buffers of at most RESULT bytes. All work takes 1 ms on it,
@@ -181,12 +181,26 @@ PFN_vkVoidFunction otherDevices(std::string_view name, PFN_vkVoidFunction real) 
     REPLACE(vkGetPhysicalDeviceProperties2, [](auto call, auto device, auto properties) {
         call(device, properties);
         for (auto* at = static_cast<VkBaseOutStructure*>(properties->pNext); at; at = at->pNext) {
+            if (at->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES &&
+                strikes("other-vendor")) {
+                auto& driver = *reinterpret_cast<VkPhysicalDeviceDriverProperties*>(at);
+                driver.driverID = VK_DRIVER_ID_AMD_PROPRIETARY;
+                driver.driverInfo[0] = '\0';
+            }
             if (at->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES) continue;
             auto& v11 = *reinterpret_cast<VkPhysicalDeviceVulkan11Properties*>(at);
             if (strikes("basic-subgroups"))
                 v11.subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
             if (strikes("compute-subgroups"))
                 v11.subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+        }
+    });
+    REPLACE(vkGetPhysicalDeviceMemoryProperties, [](auto call, auto device, auto memory) {
+        call(device, memory);
+        if (!strikes("no-mapped-device-memory")) return;
+        for (VkMemoryType& type : memory->memoryTypes) {
+            if ((type.propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0)
+                type.propertyFlags &= ~VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
         }
     });
     REPLACE(vkCreateSwapchainKHR, [](auto call, auto device, auto info, auto... rest) {
@@ -246,7 +260,7 @@ PFN_vkVoidFunction replaced(std::string_view name, PFN_vkVoidFunction real) {
     REPLACE(vkGetDeviceProcAddr, [](auto call, auto device, const char* wanted) {
         return replaced(wanted, call(device, wanted));
     });
-    return lies(name, real);
+    return lies(name, counted(name, withFeaturesHidden(name, real)));
 }
 
 } // namespace

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tomllib
 import unittest
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -17,6 +18,9 @@ VKCONST = BUILD / "vkconst"
 # Set where the programs are for Windows, and Wine runs them.
 EMULATOR = os.environ.get("VKMINI_EMULATOR")
 NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
+MOLTENVK = re.sub("#.*", "", (ROOT / "tests/moltenvk.txt").read_text()).split()
+# How a program says that the device lacks something: "X lacks a" or "needs a, which X lacks".
+LACK = re.compile(r"^error: .*?(?: lacks ([\w.]+)| needs ([\w.]+).*, which .* lacks;)", re.MULTILINE)
 
 
 def words(*flags):
@@ -33,6 +37,8 @@ def environment(changes):
 def launch(command, changes):
     """The words and the environment that start a program."""
     argv, env = words(*command), environment(changes)
+    if env.get("VKMINI_HIDE") and Path(argv[0]).is_relative_to(BUILD):
+        env["LD_PRELOAD"] = f"{fault_library()} {env.get('LD_PRELOAD', '')}"
     if EMULATOR and os.path.exists(f"{argv[0]}.exe"):
         argv = [EMULATOR, f"{argv[0]}.exe", *argv[1:]]
         if "--validate" in argv:  # Wine shows a program no layers, but the host's loader has them
@@ -41,11 +47,25 @@ def launch(command, changes):
     return argv, env
 
 
+def fault_library():
+    # The loader passes over a missing library, and the test would then run with no fault.
+    return (BUILD / "tests" / "libfaults.so").resolve(strict=True)
+
+
 def fault(name, first=1, last=ALWAYS, result=0):
     """The environment that makes faults.cpp strike."""
-    # The loader passes over a missing library, and the test would then run with no fault.
-    library = (BUILD / "tests" / "libfaults.so").resolve(strict=True)
-    return {"LD_PRELOAD": library, "VKMINI_FAULT": f"{name} {first} {last} {result}"}
+    return {"LD_PRELOAD": fault_library(), "VKMINI_FAULT": f"{name} {first} {last} {result}"}
+
+
+def hidden(*names):
+    """The environment in which the device lacks these too. hiding.cpp says what they can be."""
+    return {"VKMINI_HIDE": " ".join([os.environ.get("VKMINI_HIDE", ""), *names])}
+
+
+@cache
+def devices():
+    argv, env = launch([BUILD / "p21-specconst/app", "--list-devices"], {})
+    return subprocess.run(argv, env=env, capture_output=True, text=True, check=True).stdout
 
 
 class Case(unittest.TestCase):
@@ -56,8 +76,26 @@ class Case(unittest.TestCase):
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(parents=True)
 
+    def lacks(self, name, why=""):
+        """Skips the test. VKMINI_MAY_LACK goes by `name`."""
+        self.skipTest(f"lacks {name} {why and f'({why})'}".strip())
+
+    def lavapipe(self):
+        """The flag that chooses it, for a test of what only lavapipe does."""
+        if "llvmpipe" not in devices():
+            self.lacks("lavapipe")
+        return "--device llvmpipe"
+
+    def cpu_device(self):
+        """The flag that chooses a driver for the CPU. Most others cannot present to Xvfb."""
+        found = re.search(r"^(\d+): .*\(Cpu, [^)]*\)$", devices(), re.MULTILINE)
+        if not found:
+            self.lacks("cpu-driver", "lavapipe or SwiftShader")
+        return f"--device {found[1]}"
+
     def run_program(self, *command, status=0, env=None, **options):
-        """Returns stdout and stderr together, after checking the exit status."""
+        """Returns stdout and stderr together, after checking the exit status. Skips the test if
+        the program had to work, and says that the device lacks something."""
         options = {"cwd": self.folder, "timeout": 600, "stdout": subprocess.PIPE, **options}
         argv, env = launch(command, env)
         result = subprocess.run(
@@ -71,6 +109,8 @@ class Case(unittest.TestCase):
         )
         output = (result.stdout or "") + result.stderr
         allowed = status if isinstance(status, tuple) else (status,)
+        if status == 0 and result.returncode == 1 and (lack := LACK.search(output)):
+            self.lacks(lack[1] or lack[2])
         self.assertIn(result.returncode, allowed, f"{shlex.join(argv)}\n{output}")
         if EMULATOR:
             self.assertNotIn("Validation Error", output)
@@ -91,6 +131,9 @@ class ChapterCase(Case):
         self.app = BUILD / self.chapter / "app"
         self.plan = tomllib.loads((ROOT / self.chapter / "chapter.toml").read_text())
         self.picture = self.folder / "out.ppm"
+        if self.plan.get("needs"):  # so that the test is skipped before it opens a window
+            self.run_program(self.app, "--headless", self.picture, self.plan["quick"]["both"])
+            self.picture.unlink()
 
     def render(self, *flags, **options):
         return self.run_program(self.app, "--validate --headless", self.picture, *flags, **options)

@@ -2,10 +2,11 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
-from support import BUILD, Case, launch
+from support import BUILD, Case, fault_library, hidden, launch
 
 SHIM = next(Path("/usr/lib").glob("*/libamdgpu_noop_drm_shim.so"), None)
 # The leak checker opens files after the shim has freed its own state, and then hangs.
@@ -16,16 +17,16 @@ FLAGS = "--headless --validate --device RADV --cache-dir kept"
 class AmdCase(Case):
     def setUp(self):
         super().setUp()
-        if (not SHIM or "CMAKE_PREFIX_PATH" in os.environ) and not os.getenv("VKMINI_NO_SKIPS"):
-            self.skipTest("needs RADV and mesa-drm-shim, as in scripts/test --stack debian13")
+        if not SHIM or "VK_DRIVER_FILES" in os.environ:
+            self.lacks("RADV", "with mesa-drm-shim, as in scripts/test --stack debian13")
 
-    def start(self, chapter, flags=""):
-        return self.run_program(BUILD / chapter / "app", FLAGS, flags, env=ON_AMD)
+    def start(self, chapter, flags="", env=None):
+        return self.run_program(BUILD / chapter / "app", FLAGS, flags, env=ON_AMD | (env or {}))
 
 
 class PipelineBinaries(AmdCase):
-    def found(self, flags=""):
-        self.said = self.start("p34-binaries", flags)
+    def found(self, flags="", env=None):
+        self.said = self.start("p34-binaries", flags, env)
         return int(re.search(r"(\d+) found", self.said)[1])
 
     def kept(self):
@@ -35,6 +36,27 @@ class PipelineBinaries(AmdCase):
         for way in ("binaries", "cache"):
             found = [self.found(f"--way {way} --plates {count}") for count in (8, 12, 12)]
             self.assertEqual(found, [0, 8, 12], way)
+
+    def test_with_identifiers_a_second_process_loads_no_spirv(self):
+        traced = {"LD_PRELOAD": f"{fault_library()} {SHIM}", "VKMINI_FAULT": "trace 1 9999 0"}
+        for plates, found, modules in [(8, 0, 2), (8, 8, 0), (9, 8, 2), (9, 9, 0)]:
+            self.assertEqual(self.found(f"--way cache --plates {plates}", traced), found)
+            self.assertEqual(self.said.count("module created"), modules)
+        self.assertIn("SPIR-V was not needed", self.said)
+
+    def test_each_feature_can_be_missing(self):
+        for name in ("pipelineBinaries", "maintenance5", "shaderModuleIdentifier"):
+            with self.subTest(name):
+                shutil.rmtree(self.folder / "kept", ignore_errors=True)
+                flags = "--plates 4"
+                self.assertEqual([self.found(flags, hidden(name)) for _ in range(2)], [0, 4])
+        flags, env = "--plates 4 --way cache", hidden("shaderModuleIdentifier")
+        self.assertEqual([self.found(flags, env) for _ in range(2)], [0, 4])
+        self.assertIn("SPIR-V was loaded", self.said)
+
+    def test_many_threads_find_what_one_does(self):
+        self.found("--plates 32")
+        self.assertEqual(self.found("--plates 32 --find-threads 8"), 32)
 
     def test_the_vertex_shader_is_stored_once(self):
         self.found("--plates 8")

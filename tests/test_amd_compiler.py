@@ -1,6 +1,5 @@
 """What lavapipe cannot show: that constants remove code, and that the cache file holds code."""
 
-import os
 import re
 import subprocess
 
@@ -26,8 +25,8 @@ class AmdCase(VkconstCase):
     def setUp(self):
         super().setUp()
         said = self.run_program(BUILD / "tests/cache_hits", "unused 0 0", status=(0, 1))
-        if "is missing" in said and not os.environ.get("VKMINI_NO_SKIPS"):
-            self.skipTest("the driver RADV, from mesa-vulkan-drivers, is missing")
+        if "is missing" in said:
+            self.lacks("RADV", "from mesa-vulkan-drivers")
         self.assertEqual(said.splitlines()[0], "0")  # Mesa 25 adds a warning of its own
 
 
@@ -62,7 +61,7 @@ class ConstantsRemoveCode(AmdCase):
 
     def test_p30(self):
         app = BUILD / "p30-machinecode/app"
-        said = self.run_program(app, "--device llvmpipe --assembly --headless out.ppm")
+        said = self.run_program(app, f"{self.cpu_device()} --assembly --headless out.ppm")
         found = re.findall(r" (\d+) instructions\n(.*?)s_endpgm", said, re.DOTALL)
         defined, specialized, pushed = (found[way::3] for way in range(3))
         self.assertEqual(defined, specialized)

@@ -56,7 +56,14 @@ class Flags(ChapterCase):
 
 class Failures(ChapterCase):
     def test_no_driver(self):
-        self.assertIn("mesa-vulkan-drivers", self.render(status=1, env=NO_DRIVER))
+        unset = dict.fromkeys([*NO_DRIVER, "VK_ADD_DRIVER_FILES"])
+        for name, value in NO_DRIVER.items():
+            said = self.render(status=1, env=unset | {name: value})
+            self.assertIn(f"{name} is set to '{value}'", said)
+            self.assertNotIn("install", said)
+        nowhere = dict.fromkeys(["XDG_DATA_DIRS", "XDG_DATA_HOME"], self.folder)
+        said = self.run_program(self.app, "--headless", status=1, env=unset | nowhere)
+        self.assertIn("mesa-vulkan-drivers", said)
 
     def test_no_display(self):
         env = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "XDG_RUNTIME_DIR": self.folder}
@@ -64,6 +71,8 @@ class Failures(ChapterCase):
 
     def test_no_layer(self):
         env = {"VK_LAYER_PATH": self.folder, "VK_ADD_LAYER_PATH": None}
+        self.assertIn("VK_LAYER_PATH is set", self.render(status=1, env=env))
+        env |= {"VK_LAYER_PATH": None, "XDG_DATA_DIRS": self.folder}
         self.assertIn("vulkan-validationlayers", self.render(status=1, env=env))
 
     def test_size_past_the_limit(self):

@@ -13,6 +13,7 @@ from support import BUILD, ROOT, Case, code_blocks
 
 class Docs(Case):
     def docs(self, *flags, status=0):
+        self.lavapipe()  # the posts' pictures and output are its
         return self.run_program(
             Path(sys.executable), "-m vkdocs --build", BUILD, *flags, status=status
         )
@@ -49,7 +50,7 @@ class Docs(Case):
             commands = re.sub(r"scripts/run (p\d+)", r'"$VKMINI_BUILD"/\1-*/app', commands)
             self.run_program("bash -ex", self.write("page.sh", commands))
 
-    @unittest.skipUnless(shutil.which("glslc"), "needs glslc")
+    @unittest.skipUnless(shutil.which("glslc"), "lacks glslc")
     def test_the_hlsl_spellings_make_a_constant_and_a_push_block(self):
         def spelled(post):
             row = re.search(r"^\| HLSL.*", (ROOT / post / "README.md").read_text(), re.MULTILINE)

@@ -10,18 +10,21 @@ import subprocess
 from pathlib import Path
 
 from display import Display
-from support import ALWAYS, BUILD, ChapterCase, environment, fault, words
+from support import ALWAYS, BUILD, MOLTENVK, ChapterCase, environment, fault, hidden, words
 from vkcheck import read_ppm
 
 TIMEOUT, SUBOPTIMAL = 2, 1000001003
 NO_HOST_MEMORY, NO_DEVICE_MEMORY, INITIALIZATION_FAILED, DEVICE_LOST = -1, -2, -3, -4
 SURFACE_LOST, OUT_OF_DATE = -1000000000, -1000001004
-LAVAPIPE = "--validate --device llvmpipe"
 
 
 class FaultCase(ChapterCase):
+    def setUp(self):
+        super().setUp()
+        self.on_cpu = f"--validate {self.cpu_device()}"
+
     def expect_error(self, message, *flags, env):
-        output = self.run_program(self.app, LAVAPIPE, *flags, status=1, env=env, timeout=60)
+        output = self.run_program(self.app, self.on_cpu, *flags, status=1, env=env, timeout=60)
         self.assertIn("injected", output)
         self.assertRegex(output, f"(?s)error: .*{message}")
         self.assertNotIn("validation:", output)
@@ -30,7 +33,7 @@ class FaultCase(ChapterCase):
 class InWindow(FaultCase):
     def test_recovery(self):
         display = Display(self)
-        self.render("--device llvmpipe --size 320x192")
+        self.render(self.cpu_device(), "--size 320x192")
         expected = read_ppm(self.picture)
         for name, first, last, result in [
             ("vkAcquireNextImageKHR", 1, 3, OUT_OF_DATE),
@@ -42,7 +45,7 @@ class InWindow(FaultCase):
             ("srgb-only", 1, ALWAYS, 0),
         ]:
             with self.subTest(name=name, result=result):
-                window = display.open(self.app, LAVAPIPE, env=fault(name, first, last, result))
+                window = display.open(self.app, self.on_cpu, env=fault(name, first, last, result))
                 window.do("windowsize", 320, 192)
                 window.wait_until_showing(expected)
                 window.close()
@@ -50,11 +53,11 @@ class InWindow(FaultCase):
 
     def test_a_rotated_display_is_left_to_turn_the_picture(self):
         env = Display(self).env | fault("rotated")
-        said = self.run_program(self.app, LAVAPIPE, "--frames 5", env=env)
+        said = self.run_program(self.app, self.on_cpu, "--frames 5", env=env)
         self.assertEqual(set(re.findall(r"with transform (\d+)", said)), {"1"})
 
     def test_a_surface_that_never_has_an_area_can_still_be_closed(self):
-        window = Display(self).open(self.app, LAVAPIPE, env=fault("no-area"))
+        window = Display(self).open(self.app, self.on_cpu, env=fault("no-area"))
         window.wait_for("the fault", lambda: "injected" in window.process.log.read_text())
         window.close()
 
@@ -83,6 +86,12 @@ class Headless(FaultCase):
             self.expect_error(message, "--headless", env=fault(name, result=result))
             self.assertFalse(self.picture.exists())
 
+    def test_a_portability_driver_gets_the_features_that_it_has(self):
+        said = self.render(env=fault("enabled") | hidden(*MOLTENVK))
+        for name in ("VK_KHR_portability_subset", "mutableComparisonSamplers", "triangleFans"):
+            self.assertIn(f"on: {name}\n", said)
+        self.assertNotIn("on: pointPolygons", said)
+
     def test_a_long_wait_is_explained(self):
         said = self.render(env=fault("slow", 1, 1, 2500))
         self.assertIn("working: the first frame, for which the driver may be compiling", said)
@@ -102,7 +111,7 @@ class Headless(FaultCase):
 class OutOfMemory(FaultCase):
     def fail_each_creation(self, chapter, flags, env=None):
         """Fails the first creation call, then the second, until a run has no such call left."""
-        command = words(BUILD / chapter / "app", LAVAPIPE, flags)
+        command = words(BUILD / chapter / "app", self.on_cpu, flags)
         self.run_program(*map(Path, command), env=env)
         right = self.picture.exists() and self.picture.read_bytes()
         for call in itertools.count(1):

@@ -52,7 +52,7 @@ LOWEST_CONTRAST = """(() => {
 })()"""
 
 
-@unittest.skipUnless(PYTHON and shutil.which("chromedriver"), "needs MkDocs Material and Chromium")
+@unittest.skipUnless(PYTHON and shutil.which("chromedriver"), "lacks MkDocs-or-Chromium")
 class Site(Case):
     site = BUILD / "test-output/site/built"
 

@@ -28,7 +28,7 @@ class Wayland(Case):
 
     def open_display(self, scale):
         if os.environ["VKMINI_GLFW"].startswith("3.4"):
-            self.skipTest("GLFW 3.4 crashes on a compositor that has no keyboard or mouse")
+            self.lacks("headless-Wayland", "GLFW 3.4 crashes with no keyboard or mouse")
         sockets = Path(self.enterContext(tempfile.TemporaryDirectory()))  # their path must be short
         self.env = {"XDG_RUNTIME_DIR": sockets, "WAYLAND_DISPLAY": "own", "DISPLAY": None}
         self.env["XDG_SESSION_TYPE"] = "wayland"
@@ -38,8 +38,8 @@ class Wayland(Case):
         )
         wait_for("the compositor", (sockets / "own").exists)
         if os.environ["VKMINI_GLFW"].startswith("3.3"):
-            if not WAYLAND_GLFW.exists() and not os.environ.get("VKMINI_NO_SKIPS"):
-                self.skipTest("GLFW 3.3 needs its Wayland build, which scripts/test unpacks")
+            if not WAYLAND_GLFW.exists():
+                self.lacks("Wayland-GLFW", "scripts/test unpacks it")
             self.env["LD_LIBRARY_PATH"] = next(WAYLAND_GLFW.glob("usr/lib/*"))
 
     def window_on_screen(self, background):
@@ -57,7 +57,7 @@ class Wayland(Case):
     def wait_until_showing(self, chapter, scale, zoom, tolerance, share_off):
         """The window must be the headless picture, with `zoom` pixels for each of its own."""
         size = f"--size {WIDTH * scale // zoom}x{HEIGHT * scale // zoom}"
-        app = [BUILD / chapter / "app", "--validate --device llvmpipe"]
+        app = [BUILD / chapter / "app", "--validate", self.cpu_device()]
         self.run_program(*app, "--headless out.ppm", size)
         expected = read_ppm(self.folder / "out.ppm")
         places = [(x, y) for y in range(expected.height) for x in range(expected.width)]
@@ -65,8 +65,8 @@ class Wayland(Case):
 
         def shows_it():
             status, said = window.poll(), log.read_text()
-            if "no Vulkan driver can" in said and not os.environ.get("VKMINI_NO_SKIPS"):
-                self.skipTest("this lavapipe was built without Wayland")
+            if "no Vulkan driver can" in said:
+                self.lacks("Wayland-driver", "this one was built without")
             self.assertIsNone(status, said)
             rows = self.window_on_screen(tuple(expected.at(0, 0)))
             if len(rows) != HEIGHT * scale or len(rows[0]) != WIDTH * scale:

@@ -159,7 +159,11 @@ RenderOptions App::renderOptions() const {
 void App::save(const Image& picture) const {
     requireNoValidationErrors();
     const Path path = settings.output.value_or("out.ppm");
-    saveImage(path, picture);
+    // check.py takes edges to be as exact as on most GPUs, unless the picture says otherwise.
+    constexpr std::uint32_t kUsualSubpixelBits = 8;
+    const std::uint32_t bits = vk.properties.limits.subPixelPrecisionBits;
+    const bool isCoarse = vk.device && bits < kUsualSubpixelBits;
+    saveImage(path, picture, isCoarse ? fmt::format("subPixelPrecisionBits {}", bits) : "");
     fmt::print("wrote {}\n", std::filesystem::absolute(path).lexically_normal().string());
 }
 

@@ -27,30 +27,23 @@ void requireSamePicture(Headless& target, const std::vector<Rival>& rivals,
 Report race(const Vk& vk, vk::Extent2D size, const std::vector<Rival>& rivals, int rounds) {
     Headless target;
     target.init(vk, size.width, size.height);
-    double recordMs = 0;
+    std::vector<Timing> recorded(rivals.size());
     std::vector<Record> records;
-    for (const Rival& rival : rivals) {
-        records.emplace_back([&](vk::CommandBuffer cmd) {
+    for (std::size_t i = 0; i < rivals.size(); ++i) {
+        records.emplace_back([&, i](vk::CommandBuffer cmd) {
             const Frame frame{{cmd, *target.color.view, size}};
             frame.beginRendering();
             const Stopwatch recording;
-            rival.draw(frame);
-            recordMs = recording.milliseconds();
+            rivals[i].draw(frame);
+            recorded[i].samples.push_back(recording.milliseconds());
             cmd.endRendering();
         });
     }
     requireSamePicture(target, rivals, records);
 
-    const std::vector<Timing> onGpu = GpuTimer(vk).compare(records, rounds);
-    std::vector<Timing> recorded(rivals.size());
-    for (int round = 0; round < rounds; ++round) {
-        for (std::size_t turn = 0; turn < rivals.size(); ++turn) {
-            const std::size_t i = round % 2 == 0 ? turn : rivals.size() - 1 - turn;
-            // Into one command buffer, which is reused as a frame's is.
-            target.render(use::kColorTarget.layout, records[i]);
-            recorded[i].samples.push_back(recordMs);
-        }
-    }
+    const std::vector<Timing> onGpu = GpuTimer(vk).compareFrames(records, rounds);
+    for (Timing& timing : recorded) // the earlier ones were to check and to warm up
+        timing.samples.erase(timing.samples.begin(), timing.samples.end() - rounds);
 
     Report report;
     fmt::print("{:36}{:>12}{:>12}\n", "", "record (ms)", "GPU (ms)");

@@ -8,7 +8,7 @@ namespace vkmini {
 void requireImageSize(std::uint64_t width, std::uint64_t height);
 
 Image decodePpm(ByteView file);
-Bytes encodePpm(const Image& image);
+Bytes encodePpm(const Image& image, std::string_view comment = {});
 Image decodePng(ByteView file);
 Bytes encodePng(const Image& image);
 

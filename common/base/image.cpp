@@ -59,7 +59,7 @@ void requireImageName(const Path& path) {
         throw UsageError("cannot write {}: {}", path.string(), kNoPng);
 }
 
-void saveImage(const Path& path, const Image& image) {
+void saveImage(const Path& path, const Image& image, std::string_view comment) {
     requireImageName(path);
     if constexpr (kHasPng) {
         if (hasEnding(path, ".png")) {
@@ -67,7 +67,7 @@ void saveImage(const Path& path, const Image& image) {
             return;
         }
     }
-    writeFile(path, encodePpm(image));
+    writeFile(path, encodePpm(image, comment));
 }
 
 LoadedImage loadImage(const Path& path) {

@@ -41,7 +41,8 @@ void requireImageName(const Path& path);
 bool isImageName(const Path& path);
 
 /// Writes binary PPM (without alpha) or RGBA PNG, by the name's ending.
-void saveImage(const Path& path, const Image& image);
+/// `comment` is one line for a PPM's header.
+void saveImage(const Path& path, const Image& image, std::string_view comment = {});
 
 /// Reads PNG or PPM, by content. Samples stay as stored: no gamma or profile is applied.
 LoadedImage loadImage(const Path& path);

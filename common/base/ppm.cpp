@@ -31,8 +31,9 @@ std::uint32_t takePpmNumber(ByteView& rest) {
 
 } // namespace
 
-Bytes encodePpm(const Image& image) {
-    Bytes file = fmt::format("P6\n{} {}\n255\n", image.width, image.height);
+Bytes encodePpm(const Image& image, std::string_view comment) {
+    Bytes file = comment.empty() ? "P6\n" : fmt::format("P6\n# {}\n", comment);
+    file += fmt::format("{} {}\n255\n", image.width, image.height);
     std::size_t next = file.size();
     file.resize(next + image.pixels.size() * 3);
     for (const Pixel& pixel : image.pixels) {

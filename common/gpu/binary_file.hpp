@@ -9,6 +9,7 @@ namespace vkmini {
 
 inline constexpr CacheKind kShaderBinaries{{{'V', 'K', 'S', 'B'}, 1}, "vkshaders"};
 inline constexpr CacheKind kPipelineBinaries{{{'V', 'K', 'P', 'B'}, 1}, "vkbinaries"};
+inline constexpr CacheKind kModuleIdentifiers{{{'V', 'K', 'M', 'I'}, 1}, "vkmodules"};
 
 using Records = std::map<Bytes, Bytes>;
 

@@ -16,8 +16,10 @@ bool openAmdCompiler(Vk& vk, const std::string& family);
 bool openCompiler(Vk& vk);
 
 /// What to do when they return false.
-inline constexpr const char* kNoCompilerAdvice =
-    "Mesa's AMD compiler is missing; Debian 12 and 13 have it in mesa-vulkan-drivers";
+inline std::string noCompilerAdvice() {
+    return "Mesa's AMD compiler is missing; " +
+           driverAdvice("Debian 12 and 13 have it in mesa-vulkan-drivers");
+}
 
 struct Statistic {
     std::string name; ///< the driver's own

@@ -142,8 +142,13 @@ std::vector<Need> usualFeatures() {
             "vertexPipelineStoresAndAtomics shaderStorageImageReadWithoutFormat "
             "shaderStorageImageWriteWithoutFormat shaderTerminateInvocation "
             "shaderZeroInitializeWorkgroupMemory");
-    // A driver that offers this must have it turned on.
-    features.emplace_back("VK_KHR_portability_subset");
+    // A driver that offers this must have it turned on. Its features are things that other drivers
+    // do without being asked, such as comparison samplers.
+    constexpr const char* kPortability = "VK_KHR_portability_subset";
+    features.emplace_back(kPortability);
+    for (const auto& [name, place] : featurePlaces()) {
+        if (place.owner->extension == kPortability) features.emplace_back(std::string(name));
+    }
     return features;
 }
 

@@ -1,6 +1,7 @@
 // Vk::createInstance, and validation.
 #include "../base/error.hpp"
 #include "../base/platform.hpp"
+#include "../base/text.hpp"
 #include "vk.hpp"
 
 #include <algorithm>
@@ -14,6 +15,18 @@ namespace {
 constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
 
 std::atomic<int> validationErrors = 0;
+
+std::string adviceUnlessHidden(std::initializer_list<const char*> variables,
+                               std::string_view install) {
+    for (const char* name : variables) {
+        if (const char* value = std::getenv(name); value != nullptr && *value != '\0') {
+            return fmt::format(
+                "{} is set to '{}', which limits what is loaded; unset or correct it", name,
+                printable(value));
+        }
+    }
+    return std::string(install);
+}
 
 /// The layer's settings go through the environment, the one way that all its versions share.
 void setUpValidationLayer(bool shaderPrintf) {
@@ -34,9 +47,9 @@ void setUpValidationLayer(bool shaderPrintf) {
             platform::setVariable("VK_KHRONOS_VALIDATION_PRINTF_BUFFER_SIZE", "1048576");
         return;
     }
-    throw Error("--validate needs the layer {}, which is not installed; install "
-                "vulkan-validationlayers, or set VK_LAYER_PATH",
-                kValidationLayer);
+    throw Error("--validate needs the layer {}, which was not found; {}", kValidationLayer,
+                adviceUnlessHidden({"VK_LAYER_PATH", "VK_LOADER_LAYERS_DISABLE"},
+                                   "install vulkan-validationlayers, or set VK_ADD_LAYER_PATH"));
 }
 
 bool loaderOffers(std::string_view extension) {
@@ -90,16 +103,17 @@ void Vk::createInstance(std::vector<const char*> extensions) {
     try {
         instance = vk::createInstanceUnique(info);
     } catch (const vk::IncompatibleDriverError&) {
-        throw Error("no Vulkan driver was found; install your GPU's, or mesa-vulkan-drivers to "
-                    "draw on the CPU");
+        throw Error("no Vulkan driver was found; {}",
+                    driverAdvice("install your GPU's, or mesa-vulkan-drivers to draw on the CPU"));
     }
     VULKAN_HPP_DEFAULT_DISPATCHER.init(*instance);
     if (validate) messenger = instance->createDebugUtilsMessengerEXTUnique(reporter);
 }
 
-void turnOffDriverCache() {
-    platform::setVariable("MESA_SHADER_CACHE_DISABLE", "true");
-    platform::setVariable("__GL_SHADER_DISK_CACHE", "0");
+std::string driverAdvice(std::string_view install) {
+    return adviceUnlessHidden({"VK_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_LOADER_DRIVERS_SELECT",
+                               "VK_LOADER_DRIVERS_DISABLE"},
+                              install);
 }
 
 void requireNoValidationErrors() {

@@ -10,6 +10,9 @@ PipelineLibrary::PipelineLibrary(const Vk& vk, const LibrarySettings& settings)
       workers_(std::make_unique<BackgroundWorkers>(settings.threads)) {}
 
 PipelineLibrary::~PipelineLibrary() {
+    for (auto& [key, entry] : entries_) {
+        if (!entry.begun.exchange(true)) entry.promise = {}; // its future now throws
+    }
     workers_.reset();
     if (built_ > 0) cache_.saveOrWarn();
 }
@@ -32,20 +35,29 @@ PipelineLibrary::findOrAdd(const PipelineDescriptor& descriptor) {
     return {entries_.try_emplace(key, descriptor).first->second, true};
 }
 
-void PipelineLibrary::buildIfUnclaimed(Entry& entry) {
-    if (entry.claimed.exchange(true)) return;
+void PipelineLibrary::settle(Entry& entry, vk::UniquePipeline handle) {
+    if (entry.settled.exchange(true)) return; // nothing has used this copy, so it can go at once
+    entry.pipeline.handle = std::move(handle);
+    ++built_;
+    entry.promise.set_value(entry.pipeline);
+}
+
+void PipelineLibrary::build(Entry& entry) {
     try {
-        entry.pipeline.handle = createPipeline(vk_, entry.pipeline.descriptor, cache_.get());
-        ++built_;
-        entry.promise.set_value(entry.pipeline);
+        if (!entry.settled)
+            settle(entry, createPipeline(vk_, entry.pipeline.descriptor, cache_.get()));
     } catch (...) {
-        entry.promise.set_exception(std::current_exception());
+        if (!entry.settled.exchange(true)) entry.promise.set_exception(std::current_exception());
     }
 }
 
 PipelineFuture PipelineLibrary::request(const PipelineDescriptor& descriptor) {
     const auto [entry, isNew] = findOrAdd(descriptor);
-    if (isNew) workers_->add([this, queued = &entry] { buildIfUnclaimed(*queued); });
+    if (isNew) {
+        workers_->add([this, queued = &entry] {
+            if (!queued->begun.exchange(true)) build(*queued);
+        });
+    }
     return entry.future;
 }
 
@@ -57,17 +69,15 @@ PipelineFuture PipelineLibrary::requestUnlessCached(const PipelineDescriptor& de
     }
     if (!hit) return request(descriptor);
     Entry& entry = findOrAdd(descriptor).first;
-    if (!entry.claimed.exchange(true)) {
-        entry.pipeline.handle = std::move(hit);
-        ++built_;
-        entry.promise.set_value(entry.pipeline);
-    }
+    entry.begun = true;
+    settle(entry, std::move(hit));
     return entry.future;
 }
 
 const Pipeline& PipelineLibrary::get(const PipelineDescriptor& descriptor) {
     Entry& entry = findOrAdd(descriptor).first;
-    buildIfUnclaimed(entry);
+    entry.begun = true;
+    if (!entry.begunByCaller.exchange(true)) build(entry);
     return PipelineFuture(entry.future).get(); // each thread waits on a copy of its own
 }
 

@@ -34,7 +34,8 @@ struct LibrarySettings {
     bool startEmpty = false; ///< act as on a first run, and still add to the cache file
 };
 
-/// Builds each descriptor once, however many threads ask for it. Every call is thread-safe.
+/// Has one pipeline for each descriptor, however many threads ask for it. Every call is
+/// thread-safe.
 class PipelineLibrary {
 public:
     explicit PipelineLibrary(const Vk& vk, const LibrarySettings& settings = {});
@@ -45,10 +46,10 @@ public:
 
     /// Returns at once, and builds on a worker. A failed build throws from the future.
     PipelineFuture request(const PipelineDescriptor& descriptor);
-    /// Builds on this thread unless another has begun to, so it never waits behind the queue.
+    /// Builds on this thread, even if a worker has begun to: on busy cores, a thread of low
+    /// priority can take any time. It waits only for another call of get.
     const Pipeline& get(const PipelineDescriptor& descriptor);
-    /// Takes it from the cache on this thread, if it is there: workers would only queue for the
-    /// driver's lock. Otherwise it requests it.
+    /// Takes it from the cache on this thread, if it is there, and otherwise requests it.
     PipelineFuture requestUnlessCached(const PipelineDescriptor& descriptor);
     /// The same shaders and the same constants, for other render options.
     PipelineFuture variant(const Pipeline& base, const RenderOptions& options) {
@@ -56,7 +57,7 @@ public:
                         base.descriptor.vertices});
     }
 
-    /// How many pipelines have been created.
+    /// How many pipelines it holds.
     std::size_t built() const { return built_; }
     const CacheFile& cacheFile() const { return cache_.file(); }
 
@@ -65,14 +66,17 @@ private:
         explicit Entry(const PipelineDescriptor& descriptor) : pipeline{descriptor} {}
 
         Pipeline pipeline;
-        std::atomic<bool> claimed = false;
+        std::atomic<bool> begun = false;         ///< by any thread
+        std::atomic<bool> begunByCaller = false; ///< by one that is not a worker
+        std::atomic<bool> settled = false;       ///< the first to set this fills the promise
         std::promise<const Pipeline&> promise;
         const PipelineFuture future = promise.get_future();
     };
 
     /// The entry, and whether this call made it.
     std::pair<Entry&, bool> findOrAdd(const PipelineDescriptor& descriptor);
-    void buildIfUnclaimed(Entry& entry);
+    void build(Entry& entry);
+    void settle(Entry& entry, vk::UniquePipeline handle);
 
     const Vk& vk_;
     std::size_t limit_;

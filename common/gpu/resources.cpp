@@ -5,31 +5,23 @@
 namespace vkmini {
 namespace {
 
-vk::UniqueDeviceMemory allocate(const Vk& vk, const vk::MemoryRequirements& requirements,
-                                Memory memory, const void* more = nullptr) {
-    using Property = vk::MemoryPropertyFlagBits;
-    const vk::MemoryPropertyFlags mappable = Property::eHostVisible | Property::eHostCoherent;
-    const vk::MemoryPropertyFlags needed =
-        memory == Memory::Device ? vk::MemoryPropertyFlags{} : mappable;
-    vk::MemoryPropertyFlags preferred = needed;
-    if (memory == Memory::Device || memory == Memory::Upload) preferred |= Property::eDeviceLocal;
-    if (memory == Memory::Readback) preferred |= Property::eHostCached;
+struct Allocation {
+    vk::UniqueDeviceMemory memory;
+    bool isDeviceLocal;
+};
 
-    // Of two types, the one with fewer properties comes first, so Staging gets the host's.
+Allocation allocate(const Vk& vk, const vk::MemoryRequirements& requirements, Memory memory,
+                    const void* more = nullptr) {
     const vk::PhysicalDeviceMemoryProperties offered = vk.phys.getMemoryProperties();
-    for (const vk::MemoryPropertyFlags wanted : {preferred, needed}) {
-        for (std::uint32_t i = 0; i < offered.memoryTypeCount; ++i) {
-            const vk::MemoryType& type = offered.memoryTypes[i];
-            if ((requirements.memoryTypeBits >> i & 1U) == 0 ||
-                (type.propertyFlags & wanted) != wanted ||
-                requirements.size > offered.memoryHeaps[type.heapIndex].size)
-                continue;
-            try {
-                return vk.device->allocateMemoryUnique({requirements.size, i, more});
-            } catch (const vk::OutOfDeviceMemoryError&) {
-                // The mappable part of a GPU's memory may be only 256 MiB, and shared with others.
-                if (memory != Memory::Upload || wanted == needed) throw;
-            }
+    const std::vector<std::uint32_t> types = memoryTypesFor(memory, requirements, offered);
+    for (const std::uint32_t type : types) {
+        const bool isLocal(offered.memoryTypes[type].propertyFlags &
+                           vk::MemoryPropertyFlagBits::eDeviceLocal);
+        try {
+            return {vk.device->allocateMemoryUnique({requirements.size, type, more}), isLocal};
+        } catch (const vk::OutOfDeviceMemoryError&) {
+            // The mappable part of a GPU's memory may be only 256 MiB, and shared with others.
+            if (memory != Memory::Upload || type == types.back()) throw;
         }
     }
     throw Error("{} has no memory for {} MiB; ask for a smaller size", vk.deviceName(),
@@ -55,8 +47,10 @@ Buffer createBuffer(const Vk& vk, vk::DeviceSize size, vk::BufferUsageFlags usag
     result.buffer = vk.device->createBufferUnique({{}, size, usage});
     const bool hasAddress(usage & vk::BufferUsageFlagBits::eShaderDeviceAddress);
     const vk::MemoryAllocateFlagsInfo withAddress(vk::MemoryAllocateFlagBits::eDeviceAddress);
-    result.memory = allocate(vk, vk.device->getBufferMemoryRequirements(*result.buffer), memory,
-                             hasAddress ? &withAddress : nullptr);
+    Allocation got = allocate(vk, vk.device->getBufferMemoryRequirements(*result.buffer), memory,
+                              hasAddress ? &withAddress : nullptr);
+    result.memory = std::move(got.memory);
+    result.isDeviceLocal = got.isDeviceLocal;
     vk.device->bindBufferMemory(*result.buffer, *result.memory, 0);
     if (hasAddress) result.address = vk.device->getBufferAddress({*result.buffer});
     if (memory != Memory::Device) {
@@ -100,7 +94,7 @@ GpuImage createImage(const Vk& vk, const vk::ImageCreateInfo& info, vk::ImageVie
     result.format = info.format;
     result.image = vk.device->createImageUnique(info);
     result.memory =
-        allocate(vk, vk.device->getImageMemoryRequirements(*result.image), Memory::Device);
+        allocate(vk, vk.device->getImageMemoryRequirements(*result.image), Memory::Device).memory;
     vk.device->bindImageMemory(*result.image, *result.memory, 0);
     result.view = vk.device->createImageViewUnique(
         {{}, *result.image, viewType, info.format, {}, {aspect, 0, 1, 0, info.arrayLayers}});

@@ -4,23 +4,17 @@
 
 #include "../base/image.hpp"
 #include "barrier.hpp"
+#include "memory_types.hpp"
 #include "vk.hpp"
 
 namespace vkmini {
-
-enum class Memory {
-    Device,   ///< fastest for the GPU; not mapped
-    Upload,   ///< mapped and coherent, for the CPU to write and shaders to read; the device's own
-              ///< memory where it can be mapped, which is slow for the CPU to read
-    Staging,  ///< mapped and coherent, in the host's memory, to be copied from
-    Readback, ///< mapped and coherent, cached where possible, for the CPU to read
-};
 
 struct Buffer {
     vk::UniqueDeviceMemory memory;
     vk::UniqueBuffer buffer;
     std::span<std::byte> mapped;
     vk::DeviceAddress address = 0; ///< with the usage eShaderDeviceAddress
+    bool isDeviceLocal = false;    ///< where it ended up, which need not be where it was wanted
 
     template <class T> void write(std::size_t offset, const T& value) const {
         static_assert(std::is_trivially_copyable_v<T>);

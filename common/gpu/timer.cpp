@@ -13,17 +13,13 @@ namespace {
 /// A GPU keeps its clocks up only while it is busy, so it gets this much work at a time.
 constexpr double kSubmissionMs = 20;
 
-std::uint32_t timestampBitsOf(const Vk& vk) {
-    return vk.phys.getQueueFamilyProperties()[vk.queueFamily].timestampValidBits;
-}
-
 /// Rivals, each recorded between two timestamps of its own.
 class Race {
 public:
     Race(const Vk& vk, std::span<const Record> rivals, const Record& prepare = {})
         : vk_(vk), timestampBits_(timestampBitsOf(vk)), done_(vk.device->createFenceUnique({})),
           queries_(vk.device->createQueryPoolUnique(
-              {{}, vk::QueryType::eTimestamp, 2 * static_cast<std::uint32_t>(rivals.size())})),
+              {{}, vk::QueryType::eTimestamp, 2 * static_cast<std::uint32_t>(rivals.size() + 1)})),
           latestMs_(rivals.size(), kSubmissionMs) {
         for (std::uint32_t i = 0; i < rivals.size(); ++i) {
             const vk::CommandBuffer cmd = *buffers_.emplace_back(vk.commandBuffer());
@@ -50,6 +46,15 @@ public:
             order = order.subspan(batch.size());
         }
         return latestMs_;
+    }
+
+    /// Records `work` now, as a frame would be, and runs it once.
+    double runFresh(const Record& work) {
+        if (!fresh_) fresh_ = vk_.commandBuffer();
+        const auto query = 2 * static_cast<std::uint32_t>(buffers_.size());
+        vk_.submitAndWait([&](vk::CommandBuffer cmd) { recordTimed(cmd, work, query); }, *fresh_,
+                          *done_);
+        return elapsedMs(query);
     }
 
     /// The same order again and again, until it is worth a submission.
@@ -86,6 +91,7 @@ private:
     vk::UniqueFence done_;
     vk::UniqueQueryPool queries_;
     std::vector<vk::UniqueCommandBuffer> buffers_;
+    vk::UniqueCommandBuffer fresh_;
     std::vector<double> latestMs_;
 };
 
@@ -103,17 +109,30 @@ void workUntilSteady(Race& race, std::size_t rival) {
 
 } // namespace
 
+std::uint32_t timestampBitsOf(const Vk& vk) {
+    return vk.phys.getQueueFamilyProperties()[vk.queueFamily].timestampValidBits;
+}
+
 GpuTimer::GpuTimer(const Vk& vk) : vk_(vk) {
     if (timestampBitsOf(vk) == 0)
-        throw Error("{} has no timestamps; choose another --device", vk.deviceName());
+        throw Error("{} lacks timestamps; choose another --device", vk.deviceName());
 }
 
 double GpuTimer::milliseconds(const Record& record) const {
-    return Race(vk_, std::span(&record, 1)).run(std::array<std::size_t, 1>{0})[0];
+    return Race(vk_, {}).runFresh(record);
 }
 
 std::vector<Timing> GpuTimer::compare(std::span<const Record> rivals, int rounds,
                                       const Record& prepare) {
+    return takeTurns(rivals, rounds, prepare, false);
+}
+
+std::vector<Timing> GpuTimer::compareFrames(std::span<const Record> rivals, int rounds) {
+    return takeTurns(rivals, rounds, {}, true);
+}
+
+std::vector<Timing> GpuTimer::takeTurns(std::span<const Record> rivals, int rounds,
+                                        const Record& prepare, bool recordEachTime) {
     if (rivals.empty()) return {};
     Progress progress("timing", rivals.size() * (rounds + 1));
     constexpr double kStaysAwakeMs = 250;
@@ -131,7 +150,12 @@ std::vector<Timing> GpuTimer::compare(std::span<const Record> rivals, int rounds
     std::vector<Timing> timings(rivals.size());
     for (int round = 0; round < rounds; ++round) {
         std::ranges::reverse(order); // so that no rival always follows the same other
-        const std::vector<double>& ms = race.run(hasClocks ? race.repeated(order) : order);
+        std::vector<double> ms(rivals.size());
+        // Between fresh frames the GPU waits for the CPU, so this also keeps its clocks up.
+        if (hasClocks || !recordEachTime) ms = race.run(hasClocks ? race.repeated(order) : order);
+        if (recordEachTime) {
+            for (const std::size_t i : order) ms[i] = race.runFresh(rivals[i]);
+        }
         for (std::size_t i = 0; i < rivals.size(); ++i) timings[i].samples.push_back(ms[i]);
         progress.step(rivals.size());
     }

@@ -9,6 +9,9 @@ namespace vkmini {
 /// Below this, a time is mostly the cost of starting any work at all, and ranks nothing.
 inline constexpr double kTooShortToTimeMs = 0.02;
 
+/// 0 if the queue has no timestamps.
+std::uint32_t timestampBitsOf(const Vk& vk);
+
 /// Times commands by the GPU's own clock.
 class GpuTimer {
 public:
@@ -21,10 +24,17 @@ public:
     std::vector<Timing> compare(std::span<const Record> rivals, int rounds,
                                 const Record& prepare = {});
 
+    /// The same, but a rival is recorded anew for each sample. Whatever it writes to buffers while
+    /// it records is then new to the GPU, as in a real frame.
+    std::vector<Timing> compareFrames(std::span<const Record> rivals, int rounds);
+
     /// Submits the commands, waits, and returns how long they took this once.
     double milliseconds(const Record& record) const;
 
 private:
+    std::vector<Timing> takeTurns(std::span<const Record> rivals, int rounds, const Record& prepare,
+                                  bool recordEachTime);
+
     const Vk& vk_;
     std::optional<Stopwatch> sinceCompare_;
 };

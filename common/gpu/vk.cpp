@@ -2,6 +2,7 @@
 #include "vk.hpp"
 
 #include "../base/error.hpp"
+#include "../base/platform.hpp"
 #include "../base/text.hpp"
 
 #include <algorithm>
@@ -43,8 +44,9 @@ std::vector<Candidate> examineAll(vk::Instance instance, vk::SurfaceKHR surface)
         devices.clear(); // how the loader says that its drivers found no hardware
     }
     if (devices.empty()) {
-        throw Error("no Vulkan driver found a device; install your GPU's driver, or "
-                    "mesa-vulkan-drivers to draw on the CPU");
+        throw Error(
+            "no Vulkan driver found a device; {}",
+            driverAdvice("install your GPU's driver, or mesa-vulkan-drivers to draw on the CPU"));
     }
     std::vector<Candidate> candidates;
     for (const vk::PhysicalDevice device : devices) candidates.push_back(examine(device, surface));
@@ -96,7 +98,19 @@ std::string whoHas(const std::vector<Candidate>& candidates, const Needs& needs)
                                candidates[i].properties.deviceName.data(), i);
         }
     }
-    return "no device here has it, though a newer driver may";
+    return driverAdvice("no device here has it, though a newer driver may");
+}
+
+/// Set by turnOffDriverCache, until a device has been warned about.
+bool countsOnColdDriver = false;
+
+bool mayHideCompiles(vk::PhysicalDevice device) {
+    const vk::PhysicalDeviceDriverProperties driver = driverOf(device);
+    const bool isMesa = std::string_view(driver.driverInfo.data()).contains("Mesa");
+    const bool isWindows = platform::kListSeparator == ';';
+    const bool obeys =
+        isMesa || (driver.driverID == vk::DriverId::eNvidiaProprietary && !isWindows);
+    return !obeys && driver.driverID != vk::DriverId::eGoogleSwiftshader; // which keeps nothing
 }
 
 } // namespace
@@ -127,11 +141,13 @@ void Vk::pickPhysicalDevice(vk::SurfaceKHR surface) {
         if (best == nullptr || rank(candidate) > rank(*best)) best = &candidate;
     }
     if (best == nullptr && !deviceChoice.empty()) {
-        throw Error("no usable device matches '{}'; give --device one of these:\n{}", deviceChoice,
-                    describeDevices(surface));
+        const std::string hidden = driverAdvice("");
+        throw Error("no usable device matches '{}'; {}give --device one of these:\n{}",
+                    deviceChoice, hidden.empty() ? "" : hidden + ", or ", describeDevices(surface));
     }
     if (best == nullptr) {
-        throw Error("no device is usable; update the driver, or install mesa-vulkan-drivers:\n{}",
+        throw Error("no device is usable; {}:\n{}",
+                    driverAdvice("update the driver, or install mesa-vulkan-drivers"),
                     describeDevices(surface));
     }
     if (const std::string lacked = lackedBy(*best, needs); !lacked.empty()) {
@@ -176,6 +192,19 @@ void Vk::createDevice(const std::vector<const char*>& extensions, void* moreFeat
     queue = device->getQueue(queueFamily, 0);
     pool = device->createCommandPoolUnique(
         {vk::CommandPoolCreateFlagBits::eResetCommandBuffer, queueFamily});
+    if (countsOnColdDriver && mayHideCompiles(phys)) {
+        countsOnColdDriver = false;
+        fmt::print(stderr,
+                   "note: the disk cache of {}'s driver cannot be turned off from here, so after "
+                   "the first run it may hide compiles\n",
+                   deviceName());
+    }
+}
+
+void turnOffDriverCache() {
+    platform::setVariable("MESA_SHADER_CACHE_DISABLE", "true");
+    platform::setVariable("__GL_SHADER_DISK_CACHE", "0");
+    countsOnColdDriver = true;
 }
 
 vk::UniqueShaderModule Vk::shader(std::string source, shaderc_shader_kind kind,

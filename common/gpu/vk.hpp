@@ -67,9 +67,14 @@ struct Vk {
     void finishWork() const noexcept;
 };
 
-/// Mesa's and NVIDIA's drivers keep compiled shaders on disk, which hides a compile from the second
-/// run on. For programs that measure compiles: call it before any thread or instance exists.
+/// Drivers keep compiled shaders on disk, which hides a compile from the second run on. For
+/// programs that measure compiles: call it before any thread or instance exists. It works on Mesa's
+/// drivers and on NVIDIA's for Linux. With another, opening the device says that it did not.
 void turnOffDriverCache();
+
+/// What to do about a missing driver: to look at the variable that limits which are loaded, if one
+/// is set, and else `install`.
+std::string driverAdvice(std::string_view install);
 
 /// Throws if the validation layer has reported errors since the last call.
 void requireNoValidationErrors();

@@ -1,6 +1,7 @@
 #include "window.hpp"
 
 #include "../base/error.hpp"
+#include "../gpu/vk.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -29,6 +30,10 @@ std::optional<Key> keyOf(int code) {
 } // namespace
 
 Window::Window() {
+#if GLFW_VERSION_MAJOR > 3 || GLFW_VERSION_MINOR >= 4
+    // GLFW would look for a loader by itself, and on Apple Silicon it misses Homebrew's.
+    glfwInitVulkanLoader(vkGetInstanceProcAddr);
+#endif
     if (glfwInit() == GLFW_TRUE) {
         glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -58,8 +63,8 @@ std::vector<const char*> Window::instanceExtensions() const {
     std::uint32_t count = 0;
     const char** names = glfwGetRequiredInstanceExtensions(&count);
     if (names == nullptr) {
-        throw Error("no Vulkan driver can draw to a window here; install your GPU's, or "
-                    "mesa-vulkan-drivers, or use --headless");
+        throw Error("no Vulkan driver can draw to a window here; {}, or use --headless",
+                    driverAdvice("install your GPU's, or mesa-vulkan-drivers"));
     }
     return {names, names + count};
 }

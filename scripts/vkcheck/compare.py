@@ -9,21 +9,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from .frame import size
-from .picture import Picture, PictureError, read_ppm, write_ppm
+from .picture import USUAL_SUBPIXEL_BITS, Picture, PictureError, read_ppm, write_ppm
 
 Color = Sequence[float]
 # The colour, from 0 to 1, at a point given in pixels. Pixel centres are at halves.
 Model = Callable[[float, float], Color]
 Choices = Callable[[float, float], Iterable[Color]]
 
-# GPUs snap vertices to 1/256 of a pixel, so an edge this near a centre may fall on either side.
-_SNAP = 1 / 256
-_NUDGES = [(dx, dy) for dx in (-_SNAP, _SNAP) for dy in (-_SNAP, _SNAP)]
 
-
-def nudged(x: float, y: float) -> list[tuple[float, float]]:
-    """The points around this one that an edge may as well have been tested at."""
-    return [(x + dx, y + dy) for dx, dy in _NUDGES]
+def nudged(x: float, y: float, bits: int = USUAL_SUBPIXEL_BITS) -> list[tuple[float, float]]:
+    """The points around this one that an edge may as well have been tested at, by a device that
+    snaps vertices to that many bits below a pixel."""
+    snap = 2.0**-bits
+    return [(x + dx, y + dy) for dx in (-snap, snap) for dy in (-snap, snap)]
 
 
 def _to_bytes(color: Color) -> bytes:
@@ -103,7 +101,7 @@ class Check:
         )
 
     def _is_other_side(self, model: Model, choices: Choices | None, x: int, y: int) -> bool:
-        colors = [model(*point) for point in nudged(x + 0.5, y + 0.5)]
+        colors = [model(*point) for point in nudged(x + 0.5, y + 0.5, self._actual.subpixel_bits)]
         colors += choices(x + 0.5, y + 0.5) if choices else []
         got = self._actual.at(x, y)
         return any(_distance(_to_bytes(color), got) <= self.tolerance for color in colors)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 _GAP = rb"(?:\s|#[^\r\n]*[\r\n])+"
 _HEADER = re.compile(rb"P6" + (_GAP + rb"(\d{1,9})") * 3 + rb"(?:#[^\r\n]*)?\s")
+_SUBPIXEL_BITS = re.compile(rb"# subPixelPrecisionBits (\d+)")
+LEAST_SUBPIXEL_BITS, USUAL_SUBPIXEL_BITS = 4, 8
 
 
 class PictureError(Exception):
@@ -19,6 +21,8 @@ class Picture:
     width: int
     height: int
     rgb: bytes
+    # The device that drew it snapped each vertex to this many bits below a pixel.
+    subpixel_bits: int = field(default=USUAL_SUBPIXEL_BITS, compare=False)
 
     def at(self, x: int, y: int) -> bytes:
         start = (y * self.width + x) * 3
@@ -46,8 +50,14 @@ def read_ppm(path: Path) -> Picture:
             f"{path} is not a whole PPM: {width}x{height} needs {needed} bytes of pixels, "
             f"and it has {len(rgb)}"
         )
-    return Picture(width, height, rgb[:needed])
+    said = _SUBPIXEL_BITS.search(header[0])
+    bits = int(said[1]) if said else USUAL_SUBPIXEL_BITS
+    if bits < LEAST_SUBPIXEL_BITS:
+        raise PictureError(f"{path} claims {bits} subpixel bits, and Vulkan demands 4")
+    return Picture(width, height, rgb[:needed], bits)
 
 
 def write_ppm(path: Path, picture: Picture) -> None:
-    path.write_bytes(b"P6\n%d %d\n255\n" % (picture.width, picture.height) + picture.rgb)
+    bits = picture.subpixel_bits
+    comment = b"# subPixelPrecisionBits %d\n" % bits if bits != USUAL_SUBPIXEL_BITS else b""
+    path.write_bytes(b"P6\n%s%d %d\n255\n" % (comment, picture.width, picture.height) + picture.rgb)

@@ -79,12 +79,18 @@ class CacheFile(ChapterCase):
             "_SHADER_", self.render(SMALL, "--driver-cache", env=fault("trace") | unset)
         )
 
-    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizers reserve terabytes of addresses")
+    def test_a_driver_whose_cache_cannot_be_turned_off_is_named(self):
+        note = "cannot be turned off"
+        self.assertEqual(self.render(SMALL, env=fault("other-vendor")).count(note), 1)
+        self.assertNotIn(note, self.render(SMALL, "--driver-cache", env=fault("other-vendor")))
+        self.assertNotIn(note, self.render(SMALL, self.cpu_device()))
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "lacks address-limits (ASan needs terabytes)")
     def test_more_pipelines_than_lavapipe_has_memory_for_are_refused(self):
         def cap():
             resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
 
         for chapter in (self.chapter, "p29-stutter"):
             self.app = BUILD / chapter / "app"
-            said = self.render("--device llvmpipe --variants 4095", status=1, preexec_fn=cap)
+            said = self.render(self.lavapipe(), "--variants 4095", status=1, preexec_fn=cap)
             self.assertRegex(said, r"4095 pipelines take about .* ask for at most \d+")

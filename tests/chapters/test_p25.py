@@ -1,12 +1,16 @@
 import random
+import re
 import struct
+from itertools import accumulate
 
 import pixman
 import png_files as png
-from support import ChapterCase
+from display import Display
+from support import ChapterCase, fault
 from vkcheck import blending, read_ppm
 
 CORNERS = [0, 1, 63, 64, 127, 128, 254, 255]
+PIPELINE = re.compile(r"^pipeline (with|destroyed)", re.MULTILINE)
 
 
 def unit(pixel):
@@ -122,3 +126,16 @@ class OwnPictures(ChapterCase):
         self.assertIn("color-dodge", self.render("--mode dodge", status=2))
         self.write("out.ppm", "mine")
         self.assertIn("also an input", self.render("--source out.ppm --backdrop out.ppm", status=2))
+
+
+class Reloading(ChapterCase):
+    def test_old_pipelines_outlive_their_frames_and_no_longer(self):
+        flags = "--validate --reload --mode xor --frames 8", self.cpu_device()
+        said = self.run_program(self.app, *flags, env=Display(self).env | fault("trace"))
+        alive = list(accumulate(1 if w == "with" else -1 for w in re.findall(PIPELINE, said)))
+        self.assertEqual(said.count("pipeline with"), 8)  # none is found again by an old handle
+        self.assertEqual((max(alive), alive[-1]), (3, 0))
+
+    def test_the_picture_is_the_same(self):
+        self.render("--reload --frames 3")
+        self.check()

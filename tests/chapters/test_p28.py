@@ -3,7 +3,8 @@ import math
 import re
 import struct
 
-from support import ChapterCase, fault
+from display import Display
+from support import ChapterCase, fault, hidden
 
 
 class Search(ChapterCase):
@@ -29,10 +30,14 @@ class Search(ChapterCase):
         self.assertTrue(math.isfinite(value) and value < 0)
 
     def test_the_timed_image_suits_the_device(self):
-        flags = "--device llvmpipe --radius 0 --search few --size 64x32"
-        self.assertIn(
-            "on 256x256 floats", self.render(flags, env=fault("sleepy-gpu", result=1 << 19))
-        )
+        flags = self.cpu_device(), "--radius 0 --size 64x32"
+        said = self.render(*flags, env=fault("sleepy-gpu", result=1 << 20))
+        self.assertIn("20 trials on 512x512 floats", said)  # few, though it is a GPU
+
+    def test_what_a_reader_copies_has_no_race_without_the_timestamps(self):
+        env = Display(self).env | hidden("timestamps")
+        flags = "--validate --frames 8 --image 64x32", self.cpu_device()
+        self.assertIn("lacks timestamps", self.run_program(self.app, *flags, env=env))
 
     def test_a_job_that_is_too_short_has_no_winner(self):
         said = self.render("--radius 0 --image 8x8 --search few", env=fault("instant"))

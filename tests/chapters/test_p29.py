@@ -38,14 +38,11 @@ class Strategies(ChapterCase):
             [*(sorted(later)[rank] for rank in (149, 296, 299)), sorted(later[225:])[37]],
         )
 
-    def test_parallel_compiles_on_the_workers_and_the_driver_keeps_nothing(self):
-        # This fault reports every compile that is not on the main thread.
-        said = self.render(SMALL, "--strategy parallel", env=fault("stuck-workers"))
-        self.assertIn("injected", said)
-        self.assertNotIn(
-            "injected", self.render(SMALL, "--strategy block", env=fault("stuck-workers"))
-        )
-        self.assertIn("MESA_SHADER_CACHE_DISABLE=true", self.render(SMALL, env=fault("trace")))
+    def test_only_background_compiles_at_low_priority_and_the_driver_keeps_nothing(self):
+        for strategy in STRATEGIES:
+            said = self.render(SMALL, "--strategy", strategy, env=fault("trace"))
+            self.assertEqual("at low priority" in said, strategy == "background", strategy)
+        self.assertIn("MESA_SHADER_CACHE_DISABLE=true", said)
 
     def test_background_never_waits_for_a_compile(self):
         # No worker's compile returns until all five frames, and the picture, have been submitted.
@@ -73,7 +70,7 @@ class Strategies(ChapterCase):
         self.render("--variants 4000 --frames 3 --size 64x32 --cache-dir cache")
 
     def test_the_window_has_a_graph_and_closes_while_materials_arrive(self):
-        flags = "--validate --device llvmpipe --variants 600 --cache-dir cache"
+        flags = f"--validate {self.cpu_device()} --variants 600 --cache-dir cache"
         window = Display(self).open(self.app, flags)
 
         def bars():

@@ -1,9 +1,8 @@
-from support import ChapterCase
+from support import ChapterCase, hidden
 
 
 class NoCompiler(ChapterCase):
     def test_it_still_draws_and_says_what_is_missing(self):
-        without_radv = {"VK_LOADER_DRIVERS_DISABLE": "*radeon*"}
-        said = self.render("--device llvmpipe", env=without_radv)
-        self.assertIn("mesa-vulkan-drivers", said)
+        said = self.render(env=hidden("pipelineExecutableInfo"))
+        self.assertIn("no counts: the device lacks VK_KHR_pipeline_executable_properties", said)
         self.assertIn("OK", self.check())

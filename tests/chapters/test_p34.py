@@ -1,12 +1,13 @@
-from support import ChapterCase
+from support import ChapterCase, hidden
 
 
 class WithoutTheExtension(ChapterCase):
     def test_it_says_so_and_draws_through_the_cache(self):
-        said = self.render("--device llvmpipe --plates 2 --size 128x64 --cache-dir kept")
+        said = self.render("--plates 2 --size 128x64 --cache-dir kept", env=hidden("pipelineBinaries"))
         self.assertIn("lacks VK_KHR_pipeline_binary, so this draws through the pipeline", said)
         self.check("--plates 2")
-        self.assertEqual([file.suffix for file in (self.folder / "kept").iterdir()], [".vkcache"])
+        kept = {file.suffix for file in (self.folder / "kept").iterdir()}
+        self.assertEqual(kept - {".vkmodules"}, {".vkcache"})
 
 
 class FromTheFile(ChapterCase):
@@ -18,4 +19,7 @@ class FromTheFile(ChapterCase):
                 said = self.render(flags)
                 self.assertEqual(self.picture.read_bytes(), compiled)
                 self.check("--plates 8")
-                self.assertIn("0 found" if "llvmpipe" in said else "8 found", said)
+                if "llvmpipe" in said:  # it stores no code
+                    self.assertIn("0 found", said)
+                elif "SwiftShader" not in said:  # which never refuses to compile
+                    self.assertIn("8 found", said)

@@ -1,24 +1,23 @@
 """Every chapter: a real window shows what headless mode saves."""
 
 import math
+from dataclasses import replace
 
 from display import Display
 from support import ChapterCase, fault
 from vkcheck import read_ppm, write_ppm
 
-# Most GPU drivers cannot present to Xvfb.
-DEVICE = "--device llvmpipe"
-
 
 class InWindow(ChapterCase):
     def expect(self, window, flags, size=""):
-        self.render(DEVICE, flags, size)
-        write_ppm(self.picture, window.wait_until_showing(read_ppm(self.picture)))
+        self.render(self.cpu_device(), flags, size)
+        saved = read_ppm(self.picture)
+        write_ppm(self.picture, replace(saved, rgb=window.wait_until_showing(saved).rgb))
 
     def test_resize_minimize_keys_and_escape(self):
         plan = self.plan["window"]
         flags = plan.get("flags", "")
-        window = Display(self).open(self.app, "--validate", DEVICE, flags, plan.get("app", ""))
+        window = Display(self).open(self.app, "--validate", self.cpu_device(), flags, plan.get("app", ""))
         self.expect(window, flags)
 
         # At these sizes no straight edge lands on a pixel centre.
@@ -40,11 +39,11 @@ class InWindow(ChapterCase):
     def test_the_picture_fills_a_hidpi_window(self):
         plan = self.plan["window"]
         flags = plan.get("flags", "")
-        self.render(DEVICE, flags)
+        self.render(self.cpu_device(), flags)
         small = read_ppm(self.picture)
         size = f"--size {small.width * 2}x{small.height * 2}"
         window = Display(self).open(
-            self.app, DEVICE, flags, plan.get("app", ""), size, env=fault("hidpi")
+            self.app, self.cpu_device(), flags, plan.get("app", ""), size, env=fault("hidpi")
         )
 
         def shows_it_twice_as_large():
@@ -62,5 +61,5 @@ class InWindow(ChapterCase):
 
     def test_closes_after_the_frames_asked_for(self):
         flags = self.plan["window"].get("flags", "")
-        self.run_program(self.app, "--validate --frames 12", DEVICE, flags, env=Display(self).env)
+        self.run_program(self.app, "--validate --frames 12", self.cpu_device(), flags, env=Display(self).env)
         self.assertFalse(self.picture.exists())

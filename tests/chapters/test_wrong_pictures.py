@@ -1,5 +1,7 @@
 """Every chapter: its check can fail."""
 
+from dataclasses import replace
+
 from support import ChapterCase
 from vkcheck import Picture, read_ppm, write_ppm
 
@@ -59,7 +61,7 @@ class WrongPictures(ChapterCase):
         difference = self.folder / "out.diff.ppm"
         for damage in (channels_swapped, upside_down, blank, small_patch):
             with self.subTest(damage.__name__):
-                write_ppm(self.picture, Picture(right.width, right.height, bytes(damage(right))))
+                write_ppm(self.picture, replace(right, rgb=bytes(damage(right))))
                 self.assertRegex(
                     self.check(flags.get("both", ""), status=1),
                     r"\(\d+, \d+\): expected \(.*\), actual \(",

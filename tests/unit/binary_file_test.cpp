@@ -65,15 +65,40 @@ TEST_F(BinaryFileTest, FormatOneStillOpens) {
     EXPECT_EQ(found[0].key + found[0].data + found[1].key + found[1].data, "vvertexffragment");
 }
 
-Store storeOf(ByteView names) {
+TEST_F(BinaryFileTest, FormatOneOfTheIdentifiersStillOpens) {
+    fs::copy_file(VKMINI_TESTS "/stored/format-1.vkmodules", path(kModuleIdentifiers));
+    EXPECT_EQ(open("stamp", kModuleIdentifiers).load(), (Records{{"shader", "identifier"}}));
+}
+
+void addTo(Store& store, char name) {
+    store.add({name}, {{"shared", Bytes(100, 's')}, {{name}, Bytes(10, name)}});
+}
+
+Records recordsOf(ByteView names) {
     Store store;
-    for (const char name : names)
-        store.add({name}, {{"shared", Bytes(100, 's')}, {{name}, Bytes(10, name)}});
-    return store;
+    for (const char name : names) addTo(store, name);
+    return store.toRecords();
+}
+
+TEST(Store, ManyThreadsFindAndAddAndEveryUseIsCounted) {
+    constexpr std::size_t kPipelines = 100, kFinds = 200;
+    Store store;
+    parallelFor(kPipelines, 8, [&](std::size_t i) {
+        addTo(store, static_cast<char>(i));
+        for (std::size_t again = 0; again < kFinds; ++again)
+            EXPECT_EQ(store.find({static_cast<char>(i)}).size(), 2);
+    });
+    store.find({'a'});
+    const Bytes entry = store.toRecords().at("Pa");
+    ByteView rest = entry;
+    std::uint64_t lastUse = 0;
+    ASSERT_TRUE(takeValue(rest, lastUse));
+    EXPECT_EQ(lastUse, kPipelines * (1 + kFinds) + 1);
 }
 
 TEST(Store, SharedBinariesCountOnceAndTheLeastRecentlyUsedGoFirst) {
-    Store store = storeOf("abcd");
+    Store store;
+    store.merge(recordsOf("abcd"));
     EXPECT_EQ(std::pair(store.bytes(), store.bytesIfNoneWereShared()),
               (std::pair<std::size_t, std::size_t>(140, 440)));
     store.find("a");
@@ -87,7 +112,7 @@ TEST(Store, SharedBinariesCountOnceAndTheLeastRecentlyUsedGoFirst) {
 
 TEST(Store, TheOrderOfUseSurvivesTheFile) {
     Store next;
-    next.merge(storeOf("cba").toRecords());
+    next.merge(recordsOf("cba"));
     next.find("c");
     next.evictTo(120);
     EXPECT_TRUE(next.find("b").empty());
@@ -95,7 +120,7 @@ TEST(Store, TheOrderOfUseSurvivesTheFile) {
 }
 
 TEST(Store, APipelineThatLacksABinaryIsDropped) {
-    Records records = storeOf("ab").toRecords();
+    Records records = recordsOf("ab");
     records.erase("Ba");
     records["Pc"] = "short";
     Store store;

@@ -82,14 +82,63 @@ TEST_F(LibraryTest, TheCacheIsKept) {
     EXPECT_TRUE(PipelineLibrary(vk, {folder}).cacheFile().loaded());
 }
 
-TEST_F(LibraryTest, WorkInTheQueueIsDroppedAndItsFutureSaysSo) {
-    PipelineFuture last;
-    {
-        // Asking takes microseconds and building milliseconds, so the queue is long at the end.
-        PipelineLibrary library(vk, {folder, 1});
-        for (int i = 0; i < 1000; ++i) last = library.request({program, {{"SHIFT", i}}});
+/// While it lives, a pipeline that another thread creates waits for `until` to return.
+class StuckWorkers {
+public:
+    explicit StuckWorkers(std::function<void()> until) {
+        self = this;
+        until_ = std::move(until);
+        VULKAN_HPP_DEFAULT_DISPATCHER.vkCreateGraphicsPipelines = create;
     }
-    EXPECT_THROW(last.get(), std::future_error);
+    StuckWorkers(const StuckWorkers&) = delete;
+    StuckWorkers& operator=(const StuckWorkers&) = delete;
+    ~StuckWorkers() { VULKAN_HPP_DEFAULT_DISPATCHER.vkCreateGraphicsPipelines = real_; }
+
+    void waitForOne() const {
+        while (begun == 0) std::this_thread::yield();
+    }
+
+    std::atomic<int> begun = 0;
+
+private:
+    template <class... Args> static VkResult create(Args... args) {
+        if (std::this_thread::get_id() != self->own_) {
+            ++self->begun;
+            self->until_();
+        }
+        return self->real_(args...);
+    }
+
+    static inline StuckWorkers* self = nullptr;
+    std::function<void()> until_;
+    std::thread::id own_ = std::this_thread::get_id();
+    PFN_vkCreateGraphicsPipelines real_ = VULKAN_HPP_DEFAULT_DISPATCHER.vkCreateGraphicsPipelines;
+};
+
+TEST_F(LibraryTest, WorkInTheQueueIsDroppedAndItsFutureSaysSo) {
+    std::promise<PipelineFuture> queued;
+    const std::shared_future<PipelineFuture> last = queued.get_future();
+    const StuckWorkers workers([&] { last.get().wait(); });
+    {
+        PipelineLibrary library(vk, {folder, 1});
+        library.request({program, {{"SHIFT", 0}}});
+        queued.set_value(library.request({program, {{"SHIFT", 1}}}));
+        workers.waitForOne();
+    }
+    EXPECT_EQ(workers.begun, 1);
+    EXPECT_THROW(last.get().get(), std::future_error);
+}
+
+TEST_F(LibraryTest, GetNeverWaitsForAWorker) {
+    std::promise<void> got;
+    const StuckWorkers workers([&] { got.get_future().wait(); });
+    PipelineLibrary library(vk, {folder, 1});
+    const PipelineFuture requested = library.request({program});
+    workers.waitForOne();
+    const Pipeline& built = library.get({program});
+    EXPECT_EQ(&built, &requested.get());
+    got.set_value();
+    EXPECT_EQ(library.built(), 1);
 }
 
 } // namespace

@@ -7,7 +7,6 @@ from support import fault
 from .case import FAULTS
 from .test_render import HEAD, RenderCase
 
-LAVAPIPE = "--device llvmpipe"
 GREEN = bytes([0, 255, 0])
 LOOPS = """layout(constant_id = 0) const int N = 1;
 int rounds() {
@@ -45,13 +44,13 @@ class Needs(RenderCase):
         shader = self.fragment(
             "#extension GL_ARB_shader_clock : require\nuvec2 t = clock2x32ARB();", "vec4(1)"
         )
-        self.assertEqual(self.render(shader, LAVAPIPE).at(0, 0), b"\xff" * 3)
+        self.assertEqual(self.render(shader, self.lavapipe()).at(0, 0), b"\xff" * 3)
 
     def test_an_image_without_a_format_can_be_read(self):
         self.assertEqual(self.render(FAULTS / "read_without_format.comp").at(0, 0), b"\x80\0\0")
 
     def test_shared_memory_is_counted_with_padding(self):
-        said = self.render(FAULTS / "shared_vec3_padding.comp", LAVAPIPE, "--spec N=2700", status=1)
+        said = self.render(FAULTS / "shared_vec3_padding.comp", self.lavapipe(), "--spec N=2700", status=1)
         self.assertIn("would share 43200 bytes", said)
 
     def test_printf_prints_under_validation(self):
@@ -71,8 +70,8 @@ class Loops(RenderCase):
         self.run_program("glslc --target-env=vulkan1.0", discarding, "-o old.spv")
         for shader in (FAULTS / "nested_loops.frag", discarding, "old.spv", compute):
             with self.subTest(shader):
-                self.assertEqual(self.render(shader, LAVAPIPE, "--spec N=254").at(0, 0), GREEN)
-                if self.renders(shader, LAVAPIPE, "--spec N=256"):
+                self.assertEqual(self.render(shader, self.lavapipe(), "--spec N=254").at(0, 0), GREEN)
+                if self.renders(shader, self.lavapipe(), "--spec N=256"):
                     self.assertEqual(self.picture().at(0, 0), GREEN)
                 else:
                     self.assertIn("lavapipe cuts them short", self.said)
@@ -87,7 +86,7 @@ class Loops(RenderCase):
                     pixel = vec4(0, 1, 0, 1);
                 }}""",
             )
-            self.assertEqual(self.render(shader, LAVAPIPE, "--push count=65000").at(0, 0), GREEN)
+            self.assertEqual(self.render(shader, self.lavapipe(), "--push count=65000").at(0, 0), GREEN)
 
 
 class Timing(RenderCase):
@@ -95,7 +94,7 @@ class Timing(RenderCase):
         flags = "--spec N=1,2 --size 8x8 --validate --json"
         with (self.folder / "stdout").open("w+") as stdout:
             shader = FAULTS / "nested_loops.frag"
-            self.said = self.vkconst("sweep", shader, LAVAPIPE, flags, env=env, stdout=stdout)
+            self.said = self.vkconst("sweep", shader, self.cpu_device(), flags, env=env, stdout=stdout)
             stdout.seek(0)
             return json.load(stdout)["variants"]
 

@@ -95,7 +95,7 @@ class MadeUp(RenderCase):
             layout(binding = 0) buffer B { float x; };
             void main() { for (int i = 0; i < 60000; ++i) x = sin(x + i); }""",
         )
-        flags = "--device llvmpipe --invocations 60000,60000 --time-limit 0.5"
+        flags = f"{self.cpu_device()} --invocations 60000,60000 --time-limit 0.5"
         self.assertIn("past the limit of 0.5 s", self.render(shader, flags, status=1))
 
     def test_a_refusal_lists_every_obstacle(self):

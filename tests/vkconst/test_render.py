@@ -225,7 +225,7 @@ class Watch(RenderCase):
     def test_saves_reload_and_a_broken_edit_keeps_the_picture(self):
         self.write("color.glsl", "#define COLOR vec4(1, 0, 0, 1)")
         shader = self.fragment('#include "color.glsl"', "COLOR")
-        flags = "render --watch --validate --device llvmpipe --size 200x100"
+        flags = f"render --watch --validate {self.cpu_device()} --size 200x100"
         window = Display(self).open(VKCONST, flags, shader)
 
         shows = partial(self.wait_for_color, window)
@@ -242,7 +242,7 @@ class Watch(RenderCase):
     def test_it_waits_for_a_broken_shader_and_reloads_a_texture(self):
         self.write("t.ppm", b"P3 1 1 255 1 2 3")
         declared = "layout(binding = 0) uniform sampler2D t;"
-        flags = f"render --watch --device llvmpipe --size 200x100 --texture t={self.folder}/t.ppm"
+        flags = f"render --watch {self.cpu_device()} --size 200x100 --texture t={self.folder}/t.ppm"
         window = Display(self).open(VKCONST, flags, self.fragment(declared, "typo"))
         window.wait_for("the error", lambda: "typo" in window.process.log.read_text())
         self.fragment(declared, "texture(t, uv)")
@@ -264,7 +264,7 @@ class ComputeInWindow(RenderCase):
                 imageStore(picture, at, vec4(vec2(at) / imageSize(picture), 0, 1));
             }""",
         )
-        window = Display(self).open(VKCONST, "render --validate --device llvmpipe", shader)
+        window = Display(self).open(VKCONST, f"render --validate {self.cpu_device()}", shader)
         window.wait_until_showing(self.render(shader, size="512x512"))
         window.do("windowsize", 600, 100)
         window.wait_until_showing(self.render(shader, size="600x100"))

@@ -3,7 +3,7 @@ import signal
 import struct
 import subprocess
 
-from support import VKCONST, words
+from support import VKCONST, fault, words
 
 from .case import VkconstCase
 from .test_inputs import floats
@@ -46,6 +46,12 @@ class Tune(VkconstCase):
         self.assertIn("workgroup would be", skipped["reason"])
         self.assertIn("byte 0 has 8, not 64", wrong["reason"])
         self.assertGreater(right["gpu_ms"], 0)
+
+    def test_the_faster_of_the_right_variants_wins(self):
+        for microseconds_a_group, winner in [(5, 64), (-5, 8)]:
+            clock = fault("counting-clock", result=microseconds_a_group)
+            said = self.run_program(VKCONST, JOB, self.cpu_device(), "--buffer sums=sums.bin --spec 0=16,8,64,32", env=clock)
+            self.assertRegex(said, rf"best: 0={winner}\b")
 
     def test_every_trial_starts_from_the_same_inputs(self):
         report = self.tune(JOB, "--buffer sums=sums.bin --spec 0=8,16,32")
@@ -101,7 +107,7 @@ class Tune(VkconstCase):
 
     def test_stopped_it_reports_what_it_has(self):
         many = ",".join(map(str, range(1, 5000)))
-        command = words(VKCONST, JOB, "--device llvmpipe --json --spec", f"WASTE={many}")
+        command = words(VKCONST, JOB, f"{self.cpu_device()} --json --spec", f"WASTE={many}")
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         with subprocess.Popen(command, cwd=self.folder, text=True, **pipes) as process:
             next(line for line in process.stderr if "tuning" in line and " 0 of" not in line)

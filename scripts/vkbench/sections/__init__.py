@@ -9,6 +9,7 @@ from . import avoiding_pipelines, chapters, pipeline_cache, specialization, star
 SECTIONS: dict[str, Callable[[Runner], Section]] = {
     "specialization": specialization.measure_specialization,
     "per-draw": avoiding_pipelines.measure_per_draw,
+    "per-pixel": avoiding_pipelines.measure_per_pixel,
     "cache": pipeline_cache.measure_cache,
     "workgroups": chapters.measure_workgroups,
     "tune": tuning.measure_tune,

@@ -1,5 +1,7 @@
 """The chapters that measure themselves, and whole runs of those that do not."""
 
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,41 +12,69 @@ from ..runner import BenchError, Runner
 STRATEGIES = ("block", "parallel", "ubershader", "background", "warm")
 
 
+# A copy by code that is not ours. It prints its median time, or fails.
+LIBRARY_COPY = """
+import statistics, sys, torch
+assert torch.cuda.get_device_name() == sys.argv[1]
+source = torch.rand(int(sys.argv[2]), int(sys.argv[2]), device="cuda")
+result = torch.empty_like(source)
+events = [torch.cuda.Event(enable_timing=True) for _ in range(4001)]
+for event in events:
+    result.copy_(source)
+    event.record()
+torch.cuda.synchronize()
+print(statistics.median(a.elapsed_time(b) for a, b in zip(events[3000:], events[3001:])))
+"""
+
+BLUR_ROWS = {
+    "Best shape": "best",
+    "The usual guess": "usual",
+    "Worst shape": "worst",
+    "Best with the radius pushed": "runtime_radius",
+    "Plain sums": "plain",
+    "Running sums": "running",
+    "Running sums and shared memory": "shared",
+    "Best copy": "copy",
+    "The driver's copy": "driver_copy",
+}
+
+
+def _library_copy_ms(device: str, side: int) -> list[float]:
+    command = [sys.executable, "-c", LIBRARY_COPY, device, str(side)]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if run.returncode != 0:
+        print("  PyTorch cannot run on this device, so its copy is left out", file=sys.stderr)
+    return [float(run.stdout)] if run.returncode == 0 else []
+
+
 def measure_workgroups(bench: Runner) -> Section:
     section = Section(
         "Workgroups",
-        "p28 blurs with radius 4: on a GPU the size that suits it, and on a CPU 1024x1024 floats "
-        "in only a few shapes. Every trial is verified, and then they take "
-        "turns. The pushed radius has a kernel written for it. The usual guess is a workgroup of "
-        "8x8 with one row for each invocation. The copy is the blur at radius 0.",
+        "p28 blurs the size that suits the GPU in all its shapes (on a CPU, 1024x1024 floats in "
+        "only a few). Every trial is verified, and then they take turns. The pushed radius has a "
+        "kernel written for it. The usual guess is plain sums in a workgroup of 8x8, with one row "
+        "for each invocation. Our copy is the blur at radius 0. PyTorch's runs right afterwards, "
+        "where it is installed. A rate counts each float once as read and once as written.",
     )
-    flags = ["--image", "1024x1024"] if bench.on_cpu else []
+    flags = ["--image", "1024x1024"] if bench.on_cpu else ["--search", "all"]
     if bench.quick:
-        flags = ["--image", "64x64", "--search", "few", "--radius", "1"]
-    run = partial(bench.report, "p28-workgroups", *flags)
-    reports = bench.interleave({"": run}, rounds=3, warm_up=False)[""]
-    best, usual, _worst, pushed, copy = (
-        section.add(label, "ms", [report[key] for report in reports])
-        for label, key in {
-            "Best shape": "best_ms",
-            "The usual guess": "usual_ms",
-            "Worst shape": "worst_ms",
-            "Best with the radius pushed": "runtime_radius_ms",
-            "Best copy": "copy_ms",
-        }.items()
-    )
-    for label, key in {
-        "Plain sums": "plain",
-        "Running sums": "running",
-        "Running sums and shared memory": "shared",
-    }.items():
-        section.add(label, "ms", [report[f"{key}_ms"] for report in reports])
-    section.ratio("The usual guess over best", usual, best)
-    section.ratio("Pushed radius over specialized", pushed, best)
-    section.add(
-        "Share of the copy's rate", "%", [100 * c / b for c, b in zip(copy, best, strict=True)]
-    )
-    section.add("Side of the image, in floats", "", reports[0]["image"][:1])
+        flags = ["--image", "64x64"]
+    run = partial(bench.report, "p28-workgroups", *flags, "--radius")
+    radii = {"": partial(run, 1 if bench.quick else 4), ", radius 8": partial(run, 8)}
+    by_radius = bench.interleave(radii, rounds=3, warm_up=False)
+    reports = by_radius[""]
+    side = int(reports[0]["image"][0])
+    times = {
+        label + radius: [report[f"{key}_ms"] for report in runs]
+        for radius, runs in by_radius.items()
+        for label, key in BLUR_ROWS.items()
+    }
+    if not bench.on_cpu and (by_library := _library_copy_ms(reports[0]["device"], side)):
+        times["A library's copy"] = by_library
+    for label, samples in times.items():
+        section.add(label, "ms", samples)
+        section.add(f"Rate: {label}", "GB/s", [2 * 4 * side**2 / ms / 1e6 for ms in samples])
+    section.add("Side of the image, in floats", "", [side])
     section.series["x, y, rows, ms"] = [round(v, 4) for v in reports[-1]["trials_x_y_rows_ms"]]
     return section
 

@@ -116,13 +116,13 @@ void openAnyCompiler(vkmini::Vk& vk, const std::string& family) {
         if (!openCompiler(vk))
             fmt::print(stderr,
                        "note: only the SPIR-V is measured: no device reports on its code, and {}\n",
-                       vkmini::kNoCompilerAdvice);
+                       vkmini::noCompilerAdvice());
         return;
     }
     if (!vk.deviceChoice.empty()) throw vkmini::UsageError("give --gpu or --device, not both");
     explainCrashes(fmt::format("Mesa cannot compile for '{}'; try polaris10, vega10 or navi21",
                                vkmini::printable(family)));
-    if (!openAmdCompiler(vk, family)) throw vkmini::Error("{}", vkmini::kNoCompilerAdvice);
+    if (!openAmdCompiler(vk, family)) throw vkmini::Error("{}", vkmini::noCompilerAdvice());
 }
 
 } // namespace

@@ -1,0 +1,10 @@
+# Prints what the tests wrote into FOLDER. CTest itself names only those that skipped everything.
+file(GLOB files ${FOLDER}/*)
+set(all "")
+foreach(file IN LISTS files)
+    file(READ ${file} lines)
+    string(APPEND all "${lines}")
+endforeach()
+if(all)
+    message(NOTICE "\nSkipped, and what for:\n${all}")
+endif()
