@@ -12,12 +12,22 @@ import vkcheck
 CHART_GROUND = (0.1, 0.1, 0.14)
 
 
-def covers(index: int, u: float, v: float, seconds: float) -> bool:
+Point = tuple[float, float]
+
+
+def overlap(index: int, corners: list[Point], seconds: float) -> tuple[bool, bool]:
+    """Whether the square covers any of an upright box, and whether it covers all of it."""
     angle = vkcheck.float32(0.3 * index + 0.2 + seconds)
-    dx, dy = u * 2 - 1 - (0.33 * index - 0.35), v * 2 - 1 - (0.3 * index - 0.3)
-    along = dx * math.cos(angle) + dy * math.sin(angle)
-    across = dy * math.cos(angle) - dx * math.sin(angle)
-    return max(abs(along), abs(across)) < 0.42 - 0.09 * index
+    cos, sin, half = math.cos(angle), math.sin(angle), 0.42 - 0.09 * index
+    dx = [u * 2 - 1 - (0.33 * index - 0.35) for u, _ in corners]
+    dy = [v * 2 - 1 - (0.3 * index - 0.3) for _, v in corners]
+    along = [x * cos + y * sin for x, y in zip(dx, dy)]
+    across = [y * cos - x * sin for x, y in zip(dx, dy)]
+    # Two rectangles meet unless there is a gap along a side of one of them.
+    reach = half * (abs(cos) + abs(sin))
+    sides = [(along, half), (across, half), (dx, reach), (dy, reach)]
+    meets = all(min(places) < end and max(places) > -end for places, end in sides)
+    return meets, max(map(abs, along + across)) < half
 
 
 def chart(u: float, v: float, which: int, seconds: float) -> vkcheck.Color:
@@ -35,14 +45,14 @@ def main() -> None:
     picture, flags = check.load()
     size, seconds = (picture.width, picture.height), vkcheck.seconds_of(flags)
 
-    def square_colors(points: list[tuple[float, float]]) -> Iterator[vkcheck.Color]:
+    def square_colors(points: list[Point]) -> Iterator[vkcheck.Color]:
         """From the top down, what may show at a place that these points surround."""
         places = [vkcheck.tile_at(x, y, size, (2, 1))[1:] for x, y in points]
         for index in reversed(range(4)):
-            covered = [covers(index, u, v, seconds) for u, v in places]
-            if any(covered):
+            some, whole = overlap(index, places, seconds)
+            if some:
                 yield [channel * 0.7**index for channel in flags.color]
-            if all(covered):
+            if whole:
                 return
         yield vkcheck.BACKGROUND
 

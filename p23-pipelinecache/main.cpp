@@ -166,8 +166,7 @@ void chapter(vkmini::App& app) {
     // Saved now and not at exit, so that a later crash does not lose the work.
     const bool changed = cache && builder.hits < variants;
     fmt::print("file: {}\n", changed ? saveCache(device, *cache, file) : "unchanged");
-    if (cache && builder.hits == 0 &&
-        readCache(device, *cache).size() <= sizeof(vk::PipelineCacheHeaderVersionOne)) {
+    if (changed && readCache(device, *cache).size() <= sizeof(vk::PipelineCacheHeaderVersionOne)) {
         fmt::print("{} stores nothing in a pipeline cache, so there is no gain here\n",
                    app.vk.deviceName());
     }

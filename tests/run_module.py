@@ -17,11 +17,11 @@ SKIPPED = 77
 class Result(unittest.TextTestResult):
     passed = 0
 
-    def addSuccess(self, test):  # noqa: N802
+    def addSuccess(self, test):
         super().addSuccess(test)
         self.passed += 1
 
-    def addSubTest(self, test, subtest, err):  # noqa: N802
+    def addSubTest(self, test, subtest, err):
         super().addSubTest(test, subtest, err)
         self.passed += err is None
 

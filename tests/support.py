@@ -20,7 +20,9 @@ EMULATOR = os.environ.get("VKMINI_EMULATOR")
 NO_DRIVER = {"VK_DRIVER_FILES": "/nonexistent.json", "VK_ICD_FILENAMES": "/nonexistent.json"}
 MOLTENVK = re.sub("#.*", "", (ROOT / "tests/moltenvk.txt").read_text()).split()
 # How a program says that the device lacks something: "X lacks a" or "needs a, which X lacks".
-LACK = re.compile(r"^error: .*?(?: lacks ([\w.]+)| needs ([\w.]+).*, which .* lacks;)", re.MULTILINE)
+LACK = re.compile(
+    r"^error: .*?(?: lacks ([\w.]+)| needs ([\w.]+).*, which .* lacks;)", re.MULTILINE
+)
 
 
 def words(*flags):

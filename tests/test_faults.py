@@ -140,6 +140,7 @@ class OutOfMemory(FaultCase):
                 return
 
     def test_in_a_window(self):
+        self.lavapipe()  # SwiftShader gets an X error if its swapchain ends before the first frame
         self.fail_each_creation("p22-pushconst", "--frames 3 --large-block ubo", Display(self).env)
 
     def test_with_threads_and_a_cache(self):

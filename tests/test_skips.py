@@ -18,7 +18,9 @@ class Skips(Case):
         methods = "".join(f" def test_{name}(self):\n  {BODIES[name]}\n" for name in tests)
         self.write("planted.py", f"import unittest\nclass T(unittest.TestCase):\n pass\n{methods}")
         own = {"VKMINI_BUILD": self.folder, "VKMINI_NO_SKIPS": None, "VKMINI_MAY_LACK": None}
-        self.run_program(Path(sys.executable), "-m run_module planted", status=status, env=own | env)
+        self.run_program(
+            Path(sys.executable), "-m run_module planted", status=status, env=own | env
+        )
 
     def test_a_failure_fails_whatever_was_skipped(self):
         self.expect(1, "skips", "fails")

@@ -8,7 +8,11 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        debian: [12, 13]  # only 13 has the headers for chapters 33 and 34
+    container: debian:${{ matrix.debian }}
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
@@ -17,13 +21,13 @@ jobs:
         if: always()
         uses: actions/upload-artifact@v4
         with:
-          name: junit
+          name: junit-${{ matrix.debian }}
           path: build/junit.xml
       - name: Keep the difference pictures of failures
         if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: differences
+          name: differences-${{ matrix.debian }}
           path: build/test-output/**/*.diff.ppm
           if-no-files-found: ignore
 

@@ -98,7 +98,9 @@ std::string whoHas(const std::vector<Candidate>& candidates, const Needs& needs)
                                candidates[i].properties.deviceName.data(), i);
         }
     }
-    return driverAdvice("no device here has it, though a newer driver may");
+    const std::string hidden = driverAdvice("");
+    return "no device here has it" +
+           (hidden.empty() ? ", though a newer driver may" : "; " + hidden);
 }
 
 /// Set by turnOffDriverCache, until a device has been warned about.

@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import textwrap
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -52,6 +53,7 @@ class Page:
             "spreads": partial(self.table, spread=True),
             "method": self.method,
             "machines": self.machines,
+            "needs": self.needs,
         }
 
         def fill(block: re.Match[str]) -> str:
@@ -135,3 +137,15 @@ class Page:
             text = f"- **{name}:** {r.device}; {r.processor}. Measured on {r.date} with"
             items.append(f"{textwrap.fill(text, 100, subsequent_indent='  ')}\n  `{r.command}`.")
         return "\n".join(items)
+
+    @staticmethod
+    def needs(_: str) -> str:
+        """What each chapter.toml says that its chapter asks of a device."""
+        rows = ["| Chapter | Asks for | Without it |", "|---|---|---|"]
+        for path in sorted(ROOT.glob("p[0-9]*/chapter.toml")):
+            plan = tomllib.loads(path.read_text(encoding="utf-8"))
+            refused = dict.fromkeys(plan.get("needs", []), "**It does not run**, and says why")
+            for name, without in (refused | plan.get("optional", {})).items():
+                shown = name if name == "timestamps" else f"`{name}`"
+                rows.append(f"| {path.parent.name[1:3]} | {shown} | {without} |")
+        return "\n".join(rows)

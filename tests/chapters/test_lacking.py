@@ -53,7 +53,7 @@ class Lacking(ChapterCase):
             self.expect_one_line_without(need)
 
     def test_all_that_is_optional_at_once(self):
-        usual = self.usual() - {*VULKAN_1_3}
+        usual = self.usual() - {*VULKAN_1_3, "VK_KHR_portability_subset"}
         self.assertGreater(len(usual), 10)
         self.expect_right_without(*usual, *self.optional, "timestamps")
 

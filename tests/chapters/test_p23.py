@@ -23,7 +23,10 @@ class CacheFile(ChapterCase):
         return path
 
     def test_absent_then_loaded_and_not_rewritten(self):
-        self.assertRegex(self.run_once()[0], "^absent")
+        status, output = self.run_once()
+        self.assertRegex(status, "^absent")
+        if "SwiftShader" in output:
+            self.lacks("steady-cache", "SwiftShader adds a header to the data in each run")
         before = self.only_file().stat()
         status, output = self.run_once()
         self.assertRegex(status, "^loaded")

@@ -3,7 +3,9 @@ from support import ChapterCase, hidden
 
 class WithoutTheExtension(ChapterCase):
     def test_it_says_so_and_draws_through_the_cache(self):
-        said = self.render("--plates 2 --size 128x64 --cache-dir kept", env=hidden("pipelineBinaries"))
+        said = self.render(
+            "--plates 2 --size 128x64 --cache-dir kept", env=hidden("pipelineBinaries")
+        )
         self.assertIn("lacks VK_KHR_pipeline_binary, so this draws through the pipeline", said)
         self.check("--plates 2")
         kept = {file.suffix for file in (self.folder / "kept").iterdir()}

@@ -17,7 +17,9 @@ class InWindow(ChapterCase):
     def test_resize_minimize_keys_and_escape(self):
         plan = self.plan["window"]
         flags = plan.get("flags", "")
-        window = Display(self).open(self.app, "--validate", self.cpu_device(), flags, plan.get("app", ""))
+        before = self.cpu_device(), flags, plan.get("before", "")
+        self.render(*before)  # which skips the test if the device lacks something
+        window = Display(self).open(self.app, "--validate", *before, plan.get("app", ""))
         self.expect(window, flags)
 
         # At these sizes no straight edge lands on a pixel centre.
@@ -61,5 +63,7 @@ class InWindow(ChapterCase):
 
     def test_closes_after_the_frames_asked_for(self):
         flags = self.plan["window"].get("flags", "")
-        self.run_program(self.app, "--validate --frames 12", self.cpu_device(), flags, env=Display(self).env)
+        self.run_program(
+            self.app, "--validate --frames 12", self.cpu_device(), flags, env=Display(self).env
+        )
         self.assertFalse(self.picture.exists())

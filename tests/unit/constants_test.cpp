@@ -57,6 +57,7 @@ TEST_F(ConstantsTest, AnIdWithTwoNamesIsAmbiguous) {
 }
 
 TEST_F(ConstantsTest, SharedMemoryIsCountedWithItsPadding) {
+    SKIP_WITHOUT("shaderFloat64");
     for (const auto& [declared, bytes] : {std::pair("shared vec3 a[10];", 160U),
                                           {"shared bool a; shared dvec3 b;", 56},
                                           {"shared mat3 a[2];", 96},
@@ -65,6 +66,7 @@ TEST_F(ConstantsTest, SharedMemoryIsCountedWithItsPadding) {
 }
 
 TEST_F(ConstantsTest, EveryWidthArrives) {
+    SKIP_WITHOUT("shaderFloat64", "shaderFloat16", "shaderInt8", "shaderInt16", "shaderInt64");
     const Shader compute =
         shader("widths.comp", R"(
         #extension GL_EXT_shader_explicit_arithmetic_types : require

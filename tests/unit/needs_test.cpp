@@ -92,6 +92,7 @@ TEST(Needs, RequiredOptionalAndMisspelled) {
 using NeedsOnDevice = OnDevice;
 
 TEST_F(NeedsOnDevice, AShaderNamesWhatIsNotTurnedOn) {
+    SKIP_WITHOUT("shaderFloat64", "shaderFloat16", "shaderInt8", "shaderInt16", "shaderInt64");
     EXPECT_NO_THROW(shaderFile("mixed_widths_odd_end.comp"));
     vk.enabled.erase("storagePushConstant8");
     EXPECT_THAT(errorOf([&] { shaderFile("mixed_widths_odd_end.comp"); }),

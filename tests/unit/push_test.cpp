@@ -53,6 +53,7 @@ protected:
 };
 
 TEST_F(PushTest, TypesThatFit) {
+    SKIP_WITHOUT("shaderFloat64", "shaderFloat16", "shaderInt8", "shaderInt16", "shaderInt64");
     const auto fits = HasSubstr("nothing was thrown");
     EXPECT_THAT(complaint<glm::mat4>("mat4 value"), fits);
     EXPECT_THAT((complaint<std::array<float, 16>>("mat4 value")), fits);
@@ -95,6 +96,7 @@ TEST_F(PushTest, AStrippedModuleIsMatchedByOffset) {
 }
 
 TEST_F(PushTest, OverlappingRangesTakeThreeValidCalls) {
+    SKIP_WITHOUT("shaderFloat64", "shaderFloat16", "shaderInt8", "shaderInt16", "shaderInt64");
     using enum vk::ShaderStageFlagBits;
     using Ranges = std::vector<vk::PushConstantRange>;
     const Program program(vk,

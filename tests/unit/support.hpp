@@ -50,6 +50,12 @@ inline bool canValidate() {
     return std::getenv("WINEPREFIX") == nullptr;
 }
 
+/// test_unit.py lists each such skip.
+#define SKIP_WITHOUT(...)                                                                          \
+    for (const char* name : {__VA_ARGS__}) {                                                       \
+        if (!vk.has(name)) GTEST_SKIP() << "lacks " << name;                                       \
+    }
+
 class OnDevice : public InTemporaryFolder {
 protected:
     OnDevice() {

@@ -50,7 +50,9 @@ class Needs(RenderCase):
         self.assertEqual(self.render(FAULTS / "read_without_format.comp").at(0, 0), b"\x80\0\0")
 
     def test_shared_memory_is_counted_with_padding(self):
-        said = self.render(FAULTS / "shared_vec3_padding.comp", self.lavapipe(), "--spec N=2700", status=1)
+        said = self.render(
+            FAULTS / "shared_vec3_padding.comp", self.lavapipe(), "--spec N=2700", status=1
+        )
         self.assertIn("would share 43200 bytes", said)
 
     def test_printf_prints_under_validation(self):
@@ -70,7 +72,9 @@ class Loops(RenderCase):
         self.run_program("glslc --target-env=vulkan1.0", discarding, "-o old.spv")
         for shader in (FAULTS / "nested_loops.frag", discarding, "old.spv", compute):
             with self.subTest(shader):
-                self.assertEqual(self.render(shader, self.lavapipe(), "--spec N=254").at(0, 0), GREEN)
+                self.assertEqual(
+                    self.render(shader, self.lavapipe(), "--spec N=254").at(0, 0), GREEN
+                )
                 if self.renders(shader, self.lavapipe(), "--spec N=256"):
                     self.assertEqual(self.picture().at(0, 0), GREEN)
                 else:
@@ -86,7 +90,9 @@ class Loops(RenderCase):
                     pixel = vec4(0, 1, 0, 1);
                 }}""",
             )
-            self.assertEqual(self.render(shader, self.lavapipe(), "--push count=65000").at(0, 0), GREEN)
+            self.assertEqual(
+                self.render(shader, self.lavapipe(), "--push count=65000").at(0, 0), GREEN
+            )
 
 
 class Timing(RenderCase):
@@ -94,7 +100,9 @@ class Timing(RenderCase):
         flags = "--spec N=1,2 --size 8x8 --validate --json"
         with (self.folder / "stdout").open("w+") as stdout:
             shader = FAULTS / "nested_loops.frag"
-            self.said = self.vkconst("sweep", shader, self.cpu_device(), flags, env=env, stdout=stdout)
+            self.said = self.vkconst(
+                "sweep", shader, self.cpu_device(), flags, env=env, stdout=stdout
+            )
             stdout.seek(0)
             return json.load(stdout)["variants"]
 

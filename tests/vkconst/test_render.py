@@ -92,6 +92,7 @@ class Values(RenderCase):
     def test_mistakes_show_what_the_shader_has(self):
         declared = EVERYTHING.replace("MORE", "") + "layout(constant_id = 4) const int STEPS = 2;"
         shader = self.fragment(declared, "vec4(fine)")
+        self.vkconst("render --size 1x1 --headless right.ppm", shader)
         for flags, cause in {
             "--push bases=1": "no such member",
             "--push items[2].x=1": "no such member",

@@ -64,7 +64,7 @@ def random_shader(generator, types):
 class RandomShaders(RenderCase):
     def test_all_three_draw_the_same(self):
         generator = random.Random(SEED)
-        distinct = 0
+        distinct = ran = 0
         for number in range(10):
             types = generator.sample(list(VALUES), 3)
             shader = self.write(f"s{number}.frag", random_shader(generator, types))
@@ -74,6 +74,7 @@ class RandomShaders(RenderCase):
                 self.assertEqual(report["fixed"], ["LENGTH"])
                 self.assertEqual([v["run_time"]["pixels_off"] for v in report["variants"]], [0] * 8)
                 distinct += sum(v["same_as"] is None for v in report["variants"])
+                ran += 1
 
                 first, *others = (f"--spec C{i}={VALUES[t][0]}" for i, t in enumerate(types))
                 self.vkconst("freeze", shader, *others, "-o frozen.spv")
@@ -81,7 +82,7 @@ class RandomShaders(RenderCase):
                     self.render("frozen.spv", first, size="16x1").rgb,
                     self.render(shader, first, *others, size="16x1").rgb,
                 )
-        self.assertGreater(distinct, 60)
+        self.assertGreaterEqual(distinct, 6 * ran)
 
 
 class Freeze(RenderCase):

@@ -44,7 +44,7 @@ class Sweep(VkconstCase):
         self.assertEqual((report["fixed"], report["run_time"]["draws_the_same"]), (["0"], True))
 
     def test_a_variant_that_cannot_run_is_skipped(self):
-        flags = "--spec 0=8,64 --spec 1=8,32"
+        flags = "--spec 0=4,64 --spec 1=2,32"
         variants = self.report("sweep", FAULTS / "workgroup_past_limit.comp", flags)["variants"]
         self.assertEqual(rows(variants, "status"), [("ok",)] * 3 + [("skipped",)])
         self.assertIn("64x32x1", variants[3]["reason"])

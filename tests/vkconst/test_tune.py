@@ -50,7 +50,13 @@ class Tune(VkconstCase):
     def test_the_faster_of_the_right_variants_wins(self):
         for microseconds_a_group, winner in [(5, 64), (-5, 8)]:
             clock = fault("counting-clock", result=microseconds_a_group)
-            said = self.run_program(VKCONST, JOB, self.cpu_device(), "--buffer sums=sums.bin --spec 0=16,8,64,32", env=clock)
+            said = self.run_program(
+                VKCONST,
+                JOB,
+                self.cpu_device(),
+                "--buffer sums=sums.bin --spec 0=16,8,64,32",
+                env=clock,
+            )
             self.assertRegex(said, rf"best: 0={winner}\b")
 
     def test_every_trial_starts_from_the_same_inputs(self):
