@@ -7,9 +7,13 @@ namespace vkmini {
 
 void requireImageSize(std::uint64_t width, std::uint64_t height);
 
-Image decodePpm(ByteView file);
+inline std::uint8_t scaledTo8Bits(std::uint32_t sample, std::uint32_t maximum) {
+    return static_cast<std::uint8_t>((sample * UINT8_MAX + maximum / 2) / maximum);
+}
+
+LoadedImage decodePpm(ByteView file);
 Bytes encodePpm(const Image& image, std::string_view comment = {});
-Image decodePng(ByteView file);
+LoadedImage decodePng(ByteView file);
 Bytes encodePng(const Image& image);
 
 } // namespace vkmini

@@ -18,9 +18,9 @@ constexpr std::size_t kMaxImageFileBytes = 2048 * kMiB;
 
 LoadedImage decodeImage(ByteView file) {
     if (file.empty()) throw Error("the file is empty");
-    if (file.starts_with("P6") || file.starts_with("P3")) return {decodePpm(file), false};
+    if (file.starts_with("P6") || file.starts_with("P3")) return decodePpm(file);
     if (!file.starts_with("\x89PNG")) throw Error("it is neither PNG nor PPM; convert it to one");
-    if constexpr (kHasPng) return {decodePng(file), true};
+    if constexpr (kHasPng) return decodePng(file);
     throw Error("{}", kNoPng);
 }
 

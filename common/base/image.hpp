@@ -31,6 +31,9 @@ void paste(Image& image, const Image& source, std::size_t x = 0, std::size_t y =
 
 struct LoadedImage : Image {
     bool formatHasAlpha = false; ///< true for PNG
+    /// If the file's samples do not run to 255: what they run to, and all of them as stored, RGBA.
+    std::uint16_t maximum = UINT8_MAX;
+    std::vector<std::uint16_t> samples = {};
 };
 
 /// loadImage refuses a picture with a longer side, before it allocates.

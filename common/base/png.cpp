@@ -18,7 +18,7 @@ public:
     PngReader& operator=(const PngReader&) = delete;
     ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-    Image read() {
+    LoadedImage read() {
         guarded([&] { png_read_info(png_, info_); });
         const std::uint32_t width = png_get_image_width(png_, info_);
         const std::uint32_t height = png_get_image_height(png_, info_);
@@ -27,12 +27,18 @@ public:
         if (png_get_rowbytes(png_, info_) * height / 1032 > rest_.size()) {
             throw Error("the PNG is damaged: too short for {}x{} pixels", width, height);
         }
-        Image image(width, height);
+        LoadedImage image{{width, height}, true};
+        const bool isDeep = png_get_bit_depth(png_, info_) == 16;
+        if (isDeep) image.maximum = UINT16_MAX;
+        image.samples.resize(isDeep ? image.pixels.size() * 4 : 0);
         std::vector<png_bytep> rows(height);
-        for (std::size_t y = 0; y < height; ++y) rows[y] = image.at(0, y).data();
+        for (std::size_t y = 0; y < height; ++y) {
+            rows[y] = isDeep ? reinterpret_cast<png_bytep>(&image.samples[y * width * 4])
+                             : image.at(0, y).data();
+        }
         guarded([&] {
             png_set_expand(png_);
-            png_set_scale_16(png_);
+            png_set_swap(png_); // PNG stores the high byte first
             png_set_gray_to_rgb(png_);
             png_set_add_alpha(png_, 0xffff, PNG_FILLER_AFTER);
             png_set_interlace_handling(png_);
@@ -40,6 +46,8 @@ public:
             png_read_image(png_, rows.data());
             png_read_end(png_, nullptr);
         });
+        for (std::size_t i = 0; i < image.samples.size(); ++i)
+            image.pixels[i / 4][i % 4] = scaledTo8Bits(image.samples[i], image.maximum);
         return image;
     }
 
@@ -71,7 +79,7 @@ private:
 
 } // namespace
 
-Image decodePng(ByteView file) {
+LoadedImage decodePng(ByteView file) {
     return PngReader(file).read();
 }
 

@@ -43,7 +43,7 @@ Bytes encodePpm(const Image& image, std::string_view comment) {
     return file;
 }
 
-Image decodePpm(ByteView file) {
+LoadedImage decodePpm(ByteView file) {
     const bool plain = file.starts_with("P3");
     ByteView rest = file.substr(2);
     const std::uint32_t width = takePpmNumber(rest);
@@ -75,14 +75,16 @@ Image decodePpm(ByteView file) {
         rest.remove_prefix(sampleBytes);
         return sample;
     };
-    Image image(width, height, {0, 0, 0, 255});
+    LoadedImage image{{width, height, {0, 0, 0, 255}}, false, static_cast<std::uint16_t>(maximum)};
     for (Pixel& pixel : image.pixels) {
         for (std::size_t channel = 0; channel < 3; ++channel) {
             const std::uint32_t sample = takeSample();
             if (sample > maximum)
                 throw Error("the PPM has a sample above its maximum, {}", maximum);
-            pixel[channel] = static_cast<std::uint8_t>((sample * 255 + maximum / 2) / maximum);
+            pixel[channel] = scaledTo8Bits(sample, maximum);
+            if (maximum != UINT8_MAX) image.samples.push_back(static_cast<std::uint16_t>(sample));
         }
+        if (maximum != UINT8_MAX) image.samples.push_back(image.maximum);
     }
     return image;
 }

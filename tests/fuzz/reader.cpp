@@ -6,7 +6,7 @@
 #include "header/identifiers.cpp"
 #include "header/program.cpp"
 #include "header/structs.cpp"
-#include "inspect/reflection_table.cpp"
+#include "cli/reflection_table.cpp"
 #include "spirv/constants.cpp"
 #include "spirv/descriptor.cpp"
 #include "spirv/evaluator.cpp"

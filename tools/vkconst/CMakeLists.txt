@@ -4,6 +4,7 @@ foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+set_source_files_properties(process/system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # windows.h
 
 add_executable(vkconst main.cpp ${sources})
 add_executable(vkmini::vkconst ALIAS vkconst)

@@ -1,7 +1,8 @@
 #include "app/exit_status.hpp"
 #include "base/error.hpp"
 #include "base/platform.hpp"
-#include "commands.hpp"
+#include "cli/commands.hpp"
+#include "process/serve.hpp"
 
 #include <array>
 
@@ -39,6 +40,7 @@ int dispatch(const vkconst::Arguments& words) {
         fmt::print("{}\n", usage());
         return 0;
     }
+    if (words[0] == vkconst::kServeArgument) return vkconst::serve();
     if (words[0] == "--version") {
         fmt::print("vkconst {}\n", VKMINI_VERSION);
         return 0;

@@ -34,8 +34,7 @@ void nameImageFormats(Editor& module) {
         const Op& texel = *module.typeAt(op.operands[kTexelType]);
         const bool isSigned = texel.operands.back() == 1;
         if (texel.opcode == spv::OpTypeFloat) {
-            op.operands[kFormat] = op.operands[kDim] == spv::DimBuffer ? spv::ImageFormatRgba32f
-                                                                       : spv::ImageFormatRgba8;
+            op.operands[kFormat] = spv::ImageFormatRgba32f;
         } else if (texel.operands[1] == 64) {
             op.operands[kFormat] = isSigned ? spv::ImageFormatR64i : spv::ImageFormatR64ui;
         } else {
@@ -177,30 +176,39 @@ void separateBindings(Editor& module) {
     }
 }
 
-void swapOutputs(Editor& module, std::uint32_t location) {
-    std::set<std::uint32_t> outputs;
-    for (const Op& op : module.globals) {
-        if (op.opcode == spv::OpVariable && op.operands[2] == spv::StorageClassOutput)
-            outputs.insert(op.operands[1]);
-    }
-    for (Op& op : module.annotations) {
-        if (op.opcode != spv::OpDecorate || op.operands[1] != spv::DecorationLocation ||
-            !outputs.contains(op.operands[0]))
-            continue;
-        std::uint32_t& own = op.operands[2];
-        own = own == location ? 0 : own == 0 ? location : own;
-    }
+void keepOneEntryPoint(Editor& module, std::size_t index) {
+    std::uint32_t function = 0;
+    std::size_t seen = 0;
+    std::erase_if(module.preamble, [&](const Op& op) {
+        if (op.opcode == spv::OpExecutionMode || op.opcode == spv::OpExecutionModeId)
+            return op.operands[0] != function;
+        if (op.opcode != spv::OpEntryPoint) return false;
+        if (seen++ != index) return true;
+        function = op.operands[1];
+        return false;
+    });
 }
 
 } // namespace
 
-vkmini::Spirv adapted(const vkmini::Spirv& spirv, std::uint32_t shownLocation) {
+vkmini::Spirv adapted(const vkmini::Spirv& spirv, std::size_t entryIndex) {
     Editor module(spirv);
+    keepOneEntryPoint(module, entryIndex);
     nameImageFormats(module);
     fetchInputAttachments(module);
     shortenBindlessArrays(module);
     separateBindings(module);
-    swapOutputs(module, shownLocation);
+    return module.finish();
+}
+
+vkmini::Spirv withSecondSourceAt(const vkmini::Spirv& spirv, std::uint32_t location) {
+    Editor module(spirv);
+    auto indices = module.decorated(spv::DecorationIndex);
+    for (Op& op : module.annotations) {
+        if (op.opcode != spv::OpDecorate || indices[op.operands[0]] == 0) continue;
+        if (op.operands[1] == spv::DecorationLocation) op.operands[2] = location;
+        if (op.operands[1] == spv::DecorationIndex) op.operands[2] = 0;
+    }
     return module.finish();
 }
 

@@ -1,7 +1,7 @@
 // Getting a reader's module ready for a driver.
 #pragma once
 
-#include "input/input.hpp"
+#include "plan/shader_file.hpp"
 #include "spirv/needs.hpp"
 
 namespace vkconst {

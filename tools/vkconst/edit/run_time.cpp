@@ -7,24 +7,6 @@
 namespace vkconst {
 namespace {
 
-vkmini::Spirv withOnly(const vkmini::Spirv& spirv, const vkmini::EntryPoint& entry) {
-    Editor module(spirv);
-    const auto isThatEntry = [&](const Op& op) {
-        return op.opcode == spv::OpEntryPoint &&
-               vkmini::stageOfExecutionModel(op.operands[0]) == entry.stage &&
-               entry.name == reinterpret_cast<const char*>(&op.operands[2]);
-    };
-    const auto kept = std::ranges::find_if(module.preamble, isThatEntry);
-    if (kept == module.preamble.end()) return spirv;
-    const std::uint32_t function = kept->operands[1];
-    std::erase_if(module.preamble, [&](const Op& op) {
-        if (op.opcode == spv::OpExecutionMode || op.opcode == spv::OpExecutionModeId)
-            return op.operands[0] != function;
-        return op.opcode == spv::OpEntryPoint && !isThatEntry(op);
-    });
-    return module.finish();
-}
-
 /// The ids that a composite or an operation on constants is made from.
 std::span<const std::uint32_t> partsOf(const Op& op) {
     const std::span<const std::uint32_t> operands = op.operands;
@@ -134,8 +116,7 @@ std::set<std::uint32_t> moveIntoCode(Editor& module, const ConstantIds& ids,
 
 } // namespace
 
-RunTimeRewriter::RunTimeRewriter(const vkmini::Spirv& spirv, const vkmini::EntryPoint& entry)
-    : inlined_(inlined(withOnly(spirv, entry))) {}
+RunTimeRewriter::RunTimeRewriter(const vkmini::Spirv& spirv) : inlined_(inlined(spirv)) {}
 
 ConstantIds RunTimeRewriter::movableAmong(const ConstantIds& ids) const {
     ConstantIds movable;

@@ -9,8 +9,8 @@ using vkmini::ConstantIds;
 
 class RunTimeRewriter {
 public:
-    /// The module must be valid. The results have only this entry point.
-    RunTimeRewriter(const vkmini::Spirv& spirv, const vkmini::EntryPoint& entry);
+    /// The module must be valid, and have one entry point.
+    explicit RunTimeRewriter(const vkmini::Spirv& spirv);
 
     /// Those that can be. The others size a type or a workgroup, or stand where SPIR-V allows only
     /// a constant.

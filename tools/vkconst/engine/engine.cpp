@@ -1,0 +1,89 @@
+#include "engine/engine.hpp"
+
+#include "base/text.hpp"
+#include "compilers/study.hpp"
+#include "edit/freeze.hpp"
+
+namespace vkconst {
+namespace {
+
+void openToRun(vkmini::Vk& vk, const Subject& subject) {
+    vk.needs.required.insert(vk.needs.required.end(), {"robustBufferAccess", "robustImageAccess"});
+    if (subject.entry().outputs.size() > 1) vk.needs.required.emplace_back("independentBlend");
+    if (subject.plan.goal == Goal::Tune) vk.needs.optional.emplace_back("pipelineRobustness");
+    vk.shaderPrintf = vkmini::usesPrintf(subject.module.spirv);
+    try {
+        vk.open();
+    } catch (const vkmini::Error& error) {
+        if (subject.obstacles.empty()) throw;
+        std::vector<std::string> all = subject.obstacles;
+        all.emplace_back(error.what());
+        throw subject.cannotRunFor(all);
+    }
+}
+
+void openToCompile(vkmini::Vk& vk, const std::string& amdFamily, Ledger& ledger) {
+    vk.needs.optional.emplace_back("dualSrcBlend");
+    if (amdFamily.empty()) {
+        if (!openCompiler(vk))
+            ledger.note("only the SPIR-V is measured: no device reports on its code, and " +
+                        vkmini::noCompilerAdvice());
+        return;
+    }
+    const Step opening{fmt::format("Mesa cannot compile for '{}'; try polaris10, vega10 or navi21",
+                                   vkmini::printable(amdFamily))};
+    if (!ledger.during(opening, [&] { return openAmdCompiler(vk, amdFamily); }))
+        throw vkmini::Error("{}", vkmini::noCompilerAdvice());
+}
+
+void freezeStage(const Plan& plan, Ledger& ledger) {
+    const Module module(plan.stages.back().name, plan.stages.back().spirv);
+    const vkmini::ConstantBits values = Combinations(module.reflection, plan.constants, 1).bits(0);
+    std::optional<Frozen> frozen;
+    const std::string failure =
+        ledger.attemptPart("optimizing", [&] { frozen = freeze(module, values, true); });
+    if (!frozen) {
+        frozen = freeze(module, values, false); // it throws, unless the optimizer was to blame
+        frozen->note = "the values are baked in, but SPIRV-Tools could not optimize it: " + failure;
+    }
+    if (!frozen->note.empty()) ledger.note(frozen->note);
+    ledger.summary.frozen = vkmini::bytesOf<std::uint32_t>(frozen->spirv);
+}
+
+} // namespace
+
+void carryOut(const Plan& plan, vkmini::Vk& vk, Ledger& ledger) {
+    if (plan.goal == Goal::Freeze) return freezeStage(plan, ledger);
+    const Subject subject(plan);
+    if (ledger.untriedAmong(subject.chosen).empty() && plan.goal != Goal::Tune)
+        ledger.requireAnyOk(); // all that was planned has crashed
+
+    vk.deviceChoice = plan.device;
+    vk.validate = plan.validates;
+    vk.needs = subject.needs;
+    // A driver's cache would hide the time of a compile, and does not keep its statistics.
+    if (plan.goal == Goal::Sweep || plan.goal == Goal::Cost) vkmini::turnOffDriverCache();
+    if (plan.goal == Goal::Cost) {
+        openToCompile(vk, plan.amdFamily, ledger);
+    } else {
+        openToRun(vk, subject);
+    }
+    if (vk.device) {
+        ledger.summary.device = vk.deviceName();
+        ledger.summary.driver = vk.driverName();
+        ledger.summary.isCpu = vk.isCpu();
+    }
+    ledger.summary.planned = subject.chosen.size();
+    ledger.publish();
+
+    const std::map goals{std::pair(Goal::Render, &render), {Goal::Sweep, &sweep},
+                         {Goal::Tune, &tune}, {Goal::Cost, &study}};
+    try {
+        goals.at(plan.goal)(vk, subject, ledger);
+    } catch (const Refusal& refusal) {
+        ledger.summary.refusal = refusal.what();
+    }
+    vkmini::requireNoValidationErrors();
+}
+
+} // namespace vkconst

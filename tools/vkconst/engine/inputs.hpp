@@ -1,0 +1,115 @@
+// All that a shader reads and writes: from the plan where it is given, and else made up.
+#pragma once
+
+#include "engine/assembly.hpp"
+#include "engine/made_up.hpp"
+#include "engine/resource.hpp"
+#include "engine/subject.hpp"
+
+#include <deque>
+
+namespace vkconst {
+
+class Inputs {
+public:
+    /// Throws, listing every obstacle, if something cannot be supplied.
+    Inputs(const vkmini::Vk& vk, const Subject& subject, Style style);
+
+    /// A resource, as one of its names sees it.
+    struct Named {
+        const Resource* resource;
+        const vkmini::Block* view;
+    };
+    /// Several only for an array. Throws, listing what there is, for an unknown or unclear name.
+    std::vector<Named> called(const std::string& name, const char* flag) const;
+    /// The last of the list that names it; null if none does.
+    const Assignment* givenFor(const Resource& resource, const std::vector<Assignment>& list) const;
+
+    const std::deque<Resource>& resources() const { return resources_; }
+    /// What best shows the result; null if the shader writes nothing.
+    const Resource* shown() const;
+
+    const Attachments& attachments() const { return attachments_; }
+    void beginRendering(vk::CommandBuffer cmd) const;
+    /// The descriptors of one set.
+    std::vector<vkmini::Binding> bindings(const std::vector<vkmini::LayoutBinding>& layout,
+                                          std::uint32_t set) const;
+    /// The push block's bytes from byte 0. `notGiven` gets the members that stay zero.
+    vkmini::Bytes pushBytes(const vkmini::Block& block, std::vector<std::string>& notGiven) const;
+    /// Why a variant does not fit these buffers and targets; empty if it does.
+    std::string problemWith(const vkmini::EntryPoint& entry) const;
+
+    /// The size of a compute job when the plan does not give it.
+    Extent defaultInvocations(const Extent& workgroup) const;
+    /// Whether that size is a guess at what the user's data needs.
+    bool guessesAtJob() const;
+
+    const std::vector<std::string>& madeUp() const { return madeUp_; }
+    /// Whether a made-up number may lead the shader past the end of an array.
+    bool madeUpIndices() const { return madeUpIndices_; }
+    bool madeUpABuffer() const { return madeUpABuffer_; }
+
+private:
+    using Views = std::vector<const vkmini::Descriptor*>; ///< the variables at one binding
+    static constexpr std::uint32_t kDefaultJobSide = 64;
+
+    struct PlannedBuffer {
+        Resource* resource;
+        vk::BufferUsageFlags usage;
+        std::uint64_t limit;
+        vk::Format texels = {};
+        std::string holder = {}; ///< what the names of its references start with
+        std::optional<vkmini::Bytes> file = {};
+        bool isSized = false;
+    };
+
+    // inputs.cpp
+    void requireWithinLimits(const vkmini::EntryPoint& entry);
+    void declareBinding(const Views& views);
+    void requireAllNamesKnown() const;
+
+    // input_images.cpp
+    void addSampler(const vkmini::Descriptor& declared);
+    void declareTargets(const vkmini::EntryPoint& entry);
+    Resource& declareTarget(const std::string& name, const TexelFormat& format, std::uint32_t channels);
+    void supplyImage(Resource& resource, const vkmini::Descriptor& declared);
+
+    // input_references.cpp
+    bool holdsAddresses(const Field& field) const;
+    /// Gives each reference in the block a buffer of its own.
+    void declareReferences(const vkmini::Block& block, const std::string& holder, bool isBehindOne);
+    /// Writes the addresses of the buffers behind the block's references, and notes their offsets.
+    void storeAddresses(const vkmini::Block& block, const std::string& holder, bool evenIntegers,
+                        vkmini::Bytes& bytes, std::set<std::uint64_t>& offsets) const;
+
+    // input_buffers.cpp
+    void takeGivenSize(PlannedBuffer& buffer);
+    void makeUpSize(PlannedBuffer& buffer) const;
+    void fillBuffer(PlannedBuffer& buffer, std::set<const Assignment*>& usedUniforms);
+    void setUniforms(Resource& resource, vkmini::Bytes& bytes, std::set<const Assignment*>& used) const;
+    void supplyBuffers();
+
+    const vkmini::Vk& vk_;
+    const Subject& subject_;
+    const Given& given_;
+    Style style_;
+    std::deque<Resource> resources_;
+    std::deque<PlannedBuffer> buffers_;
+    std::vector<std::pair<Resource*, const vkmini::Descriptor*>> images_;
+    std::map<Place, std::vector<Resource*>> elements_;
+    std::map<Place, vk::UniqueSampler> samplers_;
+    std::map<std::string, std::vector<const Resource*>> references_; // by holder and path
+    std::map<std::uint32_t, const Resource*> colors_;                // by location
+    const Resource* depth_ = nullptr;
+    const Resource* shownTarget_ = nullptr;
+    Attachments attachments_;
+    std::set<std::uint64_t> givenLengths_; // of the run-time arrays that the plan sizes
+    std::optional<vk::Extent3D> givenExtent_; // of the largest image that a file gives
+    std::vector<std::string> obstacles_;
+    std::vector<std::string> madeUp_;
+    std::uint32_t madeUpLayers_ = 0;
+    bool madeUpIndices_ = false;
+    bool madeUpABuffer_ = false;
+};
+
+} // namespace vkconst

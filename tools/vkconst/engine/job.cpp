@@ -1,0 +1,224 @@
+#include "engine/job.hpp"
+
+#include "base/stopwatch.hpp"
+#include "edit/clamp.hpp"
+#include "edit/loop_guard.hpp"
+#include "edit/rewrite.hpp"
+
+namespace vkconst {
+namespace {
+
+using vkmini::Error;
+
+// Vulkan sets no limit, but a driver can take minutes over a huge local array.
+constexpr std::uint64_t kMaxLocalBytes = 65536;
+
+} // namespace
+
+Job::Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style)
+    : vk_(vk), subject_(subject), ledger_(ledger), style_(style), inputs_(vk, subject, style),
+      spirv_(inputs_.madeUpIndices() ? withOwnArraysGuarded(subject.module.spirv) : subject.module.spirv),
+      cmd_(vk.commandBuffer()), done_(vk.device->createFenceUnique({})) {}
+
+std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
+                                       const vkmini::Constants& constants, vkmini::Spirv spirv,
+                                       const vkmini::Binding* extra) {
+    const vk::PhysicalDeviceLimits& limits = vk_.properties.limits;
+    const vkmini::Block block = entry.pushBlock.value_or(vkmini::Block{});
+    if (block.rangeEnd() > limits.maxUniformBufferRange) {
+        throw Error("the push block of {} ends at byte {}; {} allows {} of push constants and {} "
+                    "in a uniform buffer",
+                    subject_.module.name, block.rangeEnd(), vk_.deviceName(),
+                    limits.maxPushConstantsSize, limits.maxUniformBufferRange);
+    }
+    std::vector<std::string> notGiven;
+    vkmini::Bytes push = inputs_.pushBytes(block, notGiven);
+    if (!notGiven_) notGiven_ = notGiven;
+
+    std::vector<vkmini::Binding> more;
+    if (extra != nullptr) more.push_back(*extra);
+    vkmini::Buffer pushBuffer;
+    if (block.rangeEnd() > limits.maxPushConstantsSize) {
+        pushNote_ = fmt::format(
+            "the push block's {} bytes are past the device's {}, so they go by uniform buffer",
+            block.rangeEnd(), limits.maxPushConstantsSize);
+        pushBuffer = createBuffer(vk_, push.size(), vk::BufferUsageFlagBits::eUniformBuffer,
+                                  vkmini::Memory::Upload);
+        pushBuffer.writeBytes(0, push);
+        more.push_back(
+            bindBuffer(freeBindingOf(entry) + 1, vk::DescriptorType::eUniformBuffer, pushBuffer));
+        spirv = withPushBlockInBuffer(spirv, freeBindingOf(entry) + 1);
+    }
+
+    const vkmini::Program program =
+        programAround(vk_, {vk_, subject_.module.name, spirv}, entry, constants,
+                      style_ == Style::Tame ? Feed::Visible : Feed::Varied);
+    std::vector<vkmini::DescriptorSet> sets;
+    for (std::uint32_t set = 0; set < program.setLayouts().size(); ++set) {
+        std::vector<vkmini::Binding> bindings = inputs_.bindings(program.bindings(), set);
+        if (set == 0) bindings.insert(bindings.end(), more.begin(), more.end());
+        sets.push_back(createDescriptorSet(vk_, program, bindings, set));
+    }
+    return std::make_shared<const Bound>(program, std::move(sets), std::move(push),
+                                         std::move(pushBuffer));
+}
+
+vkmini::EntryPoint Job::checkedEntry(std::size_t index) const {
+    vkmini::EntryPoint entry = subject_.entryOf(index);
+    std::string problem = inputs_.problemWith(entry);
+    if (entry.largestLocalBytes > kMaxLocalBytes) {
+        problem = fmt::format(
+            "it would have a variable of {} bytes, past the limit of {}; make its array shorter",
+            entry.largestLocalBytes, kMaxLocalBytes);
+    }
+    if (!problem.empty()) throw subject_.errorIn(index, problem);
+    return entry;
+}
+
+Variant Job::build(std::size_t index, const vkmini::EntryPoint& entry,
+                   std::shared_ptr<const Bound> bound, const vkmini::Constants& constants,
+                   bool robust, const Variant* alike) const {
+    Variant variant{index, std::move(bound), {}};
+    const Extent workgroup = entry.workgroup.value_or(vkmini::Workgroup{}).size;
+    const Extent usual = inputs_.defaultInvocations(workgroup);
+    for (std::size_t axis = 0; axis < 3 && subject_.isCompute(); ++axis) {
+        const std::int64_t count =
+            subject_.invocations.empty() ? usual[axis] : subject_.invocations[index][axis];
+        const std::int64_t groups = count < 1 ? 0 : (count - 1) / std::max(workgroup[axis], 1U) + 1;
+        if (const std::uint32_t limit = vk_.properties.limits.maxComputeWorkGroupCount[axis];
+            groups < 1 || groups > limit || count >= INT32_MAX) {
+            throw subject_.errorIn(index,
+                fmt::format(
+                    "{} invocations in {} would be {} workgroups, and the device allows 1 to {}",
+                    count, "xyz"[axis], groups, limit));
+        }
+        variant.invocations[axis] = static_cast<std::uint32_t>(count);
+        variant.groups[axis] = static_cast<std::uint32_t>(groups);
+    }
+    const Step compiling{vk_.deviceName() + " crashed while it compiled the shader", {index}};
+    const vkmini::Stopwatch stopwatch;
+    variant.pipeline = alike != nullptr ? alike->pipeline : ledger_.during(compiling, [&] {
+        return std::make_shared<const vk::UniquePipeline>(assemble(
+            vk_, variant.bound->program, constants, {.attachments = inputs_.attachments(), .isRobust = robust}));
+    });
+    variant.compileMs = stopwatch.milliseconds();
+    return variant;
+}
+
+Variant Job::compile(std::size_t index, bool robust) {
+    constexpr std::size_t kMostKept = 64;
+    const vkmini::EntryPoint entry = checkedEntry(index);
+    const vkmini::Constants constants = subject_.combinations.constants(index);
+    std::vector<std::uint32_t> layoutKey{entry.pushBlock ? entry.pushBlock->rangeEnd() : 0};
+    for (const vkmini::Descriptor& own : entry.descriptors) layoutKey.push_back(own.count);
+    for (const vkmini::Varying& input : entry.inputs)
+        layoutKey.push_back(static_cast<std::uint32_t>(input.vectors()));
+
+    std::unique_lock lock(mutex_);
+    if (bound_.size() > kMostKept) bound_.clear();
+    if (!bound_.contains(layoutKey))
+        bound_.emplace(layoutKey, bind(entry, constants, spirv_, nullptr));
+    std::shared_ptr<const Bound> bound = bound_[layoutKey];
+    lock.unlock();
+    return build(index, entry, std::move(bound), constants, robust);
+}
+
+Variant Job::compileChanged(std::size_t index, const vkmini::Spirv& spirv,
+                            const vkmini::Binding& extra, const vkmini::Constants& constants,
+                            const Variant* alike) {
+    const vkmini::EntryPoint entry = checkedEntry(index);
+    const std::lock_guard lock(mutex_);
+    return build(index, entry, bind(entry, constants, spirv, &extra), constants, true, alike);
+}
+
+void Job::record(vk::CommandBuffer cmd, const Variant& variant) const {
+    const auto& [program, sets, push, pushBuffer] = *variant.bound;
+    cmd.bindPipeline(program.bindPoint(), **variant.pipeline);
+    for (std::uint32_t set = 0; set < sets.size(); ++set) program.bind(cmd, sets[set].set, set);
+    for (const vk::PushConstantRange& range : program.ranges())
+        cmd.pushConstants(program.layout(), range.stageFlags, range.offset, range.size,
+                          &push[range.offset]);
+    if (program.isCompute()) {
+        cmd.dispatch(variant.groups[0], variant.groups[1], variant.groups[2]);
+        return;
+    }
+    inputs_.beginRendering(cmd);
+    cmd.draw(3, 1, 0, 0);
+    cmd.endRendering();
+}
+
+Step Job::running(const std::vector<std::size_t>& variants, double runs) const {
+    constexpr double kSecondsOnACpu = 60, kSecondsOnAGpu = 10;
+    const double given = subject_.plan.timeLimitSeconds;
+    const double usual = vk_.isCpu() ? kSecondsOnACpu : kSecondsOnAGpu;
+    return {vk_.deviceName() + " crashed while it ran the shader, perhaps over an address or index "
+                               "that is out of range",
+            variants, runs * (given > 0 ? given : usual)};
+}
+
+void Job::run(const Variant& variant, const std::set<const Resource*>& marked,
+              const vkmini::Record& after) const {
+    for (const Resource* resource : marked) resource->prepareMarks(vk_);
+    for (int frame = 0; frame < subject_.plan.frames; ++frame) {
+        const auto commands = [&](vk::CommandBuffer cmd) {
+            for (const Resource& resource : inputs_.resources()) {
+                if (frame == 0) resource.reset(cmd, marked.contains(&resource) ? Start::Marked : Start::Blank);
+            }
+            memoryBarrier(cmd, vkmini::use::kAny, vkmini::use::kAny);
+            record(cmd, variant);
+            if (after && frame + 1 == subject_.plan.frames) after(cmd);
+            memoryBarrier(cmd, vkmini::use::kAny, vkmini::use::kHostRead);
+        };
+        ledger_.during(running({variant.index}, 1), [&] { vk_.submitAndWait(commands, *cmd_, *done_); });
+    }
+}
+
+std::vector<vkmini::Timing> Job::time(const std::vector<const Variant*>& rivals, int rounds,
+                                      const std::vector<std::size_t>& suspects) {
+    constexpr double kSecondsToWakeAGpu = 10;
+    std::vector<vkmini::Record> records;
+    for (const Variant* rival : rivals)
+        records.emplace_back([this, rival](vk::CommandBuffer cmd) { record(cmd, *rival); });
+    const auto restoreInputs = [&](vk::CommandBuffer cmd) {
+        for (const Resource& resource : inputs_.resources()) {
+            if (resource.usage.read && resource.usage.written) resource.reset(cmd);
+        }
+    };
+    Step step = running(suspects, static_cast<double>(rivals.size()) * (rounds + 2));
+    step.seconds += kSecondsToWakeAGpu;
+    vkmini::GpuTimer& timer = timer_ ? *timer_ : timer_.emplace(vk_);
+    return ledger_.during(step, [&] { return timer.compare(records, rounds, restoreInputs); });
+}
+
+void Job::requireWholeLoops(std::size_t index) {
+    if (!vk_.isLavapipe() || !hasLoops(spirv_)) return;
+    const vkmini::Buffer buffer = createBuffer(
+        vk_, sizeof(LoopGuard), vk::BufferUsageFlagBits::eStorageBuffer, vkmini::Memory::Readback);
+    LoopGuard guard;
+    buffer.write(0, guard);
+    const std::uint32_t binding = freeBindingOf(subject_.entry());
+    run(compileChanged(index, withLoopGuard(spirv_, binding),
+                       bindBuffer(binding, vk::DescriptorType::eStorageBuffer, buffer),
+                       subject_.combinations.constants(index)));
+    std::memcpy(&guard, buffer.mapped.data(), sizeof guard);
+    if (guard.cut == 0) return;
+    throw subject_.errorIn(index,
+        "its loops are past the limit of 65,535 rounds, where lavapipe cuts them short; "
+        "shorten them, or choose a GPU with --device");
+}
+
+std::vector<std::string> Job::notGiven() const {
+    const std::lock_guard lock(mutex_);
+    return notGiven_.value_or(std::vector<std::string>{});
+}
+
+void Job::writeNotes() const {
+    if (!inputs_.madeUp().empty())
+        ledger_.note(fmt::format("made up: {}", fmt::join(inputs_.madeUp(), ", ")));
+    if (const std::vector<std::string> zero = notGiven(); !zero.empty())
+        ledger_.note(fmt::format("not given, so zero: {}", fmt::join(zero, ", ")));
+    const std::lock_guard lock(mutex_);
+    if (!pushNote_.empty()) ledger_.note(pushNote_);
+}
+
+} // namespace vkconst

@@ -1,0 +1,89 @@
+// Running a reader's shader, for render, sweep and tune alike.
+#pragma once
+
+#include "engine/inputs.hpp"
+#include "engine/ledger.hpp"
+#include "gpu/timer.hpp"
+
+#include <mutex>
+
+namespace vkconst {
+
+/// A module with its layout and descriptors. Variants that need the same one share it.
+struct Bound {
+    vkmini::Program program;
+    std::vector<vkmini::DescriptorSet> sets;
+    vkmini::Bytes push;
+    vkmini::Buffer extra; ///< for a push block past the limit
+};
+
+/// One combination of constants, compiled.
+struct Variant {
+    std::size_t index = 0;
+    std::shared_ptr<const Bound> bound;
+    std::shared_ptr<const vk::UniquePipeline> pipeline;
+    Extent invocations = {};
+    Extent groups = {};
+    double compileMs = 0;
+};
+
+class Job {
+public:
+    Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style);
+
+    const Subject& subject() const { return subject_; }
+    const Inputs& inputs() const { return inputs_; }
+
+    /// From any thread. Throws the reason if the device cannot run this combination.
+    /// Without `robust`, a kernel's accesses go unchecked. That needs pipelineRobustness.
+    Variant compile(std::size_t index, bool robust = true);
+    /// The same for a changed module that takes one more buffer, at freeBindingOf() the entry.
+    /// If `alike` is given, the result shares its pipeline.
+    Variant compileChanged(std::size_t index, const vkmini::Spirv& spirv,
+                           const vkmini::Binding& extra, const vkmini::Constants& constants,
+                           const Variant* alike = nullptr);
+    const vkmini::Spirv& spirv() const { return spirv_; }
+
+    /// Runs it from the first inputs, within the time limit, and then the commands `after`.
+    /// Those in `marked` start with their marks.
+    void run(const Variant& variant, const std::set<const Resource*>& marked = {},
+             const vkmini::Record& after = {}) const;
+    /// In turns, and every run from the same inputs. `suspects` get the blame for a crash.
+    std::vector<vkmini::Timing> time(const std::vector<const Variant*>& rivals, int rounds,
+                                     const std::vector<std::size_t>& suspects = {});
+    /// Throws if the driver would cut this combination's loops short.
+    void requireWholeLoops(std::size_t index);
+
+    /// The push members that are zero because they were not given.
+    std::vector<std::string> notGiven() const;
+    /// Tells the ledger what was made up or left at zero.
+    void writeNotes() const;
+
+private:
+    std::shared_ptr<const Bound> bind(const vkmini::EntryPoint& entry,
+                                      const vkmini::Constants& constants, vkmini::Spirv spirv,
+                                      const vkmini::Binding* extra);
+    vkmini::EntryPoint checkedEntry(std::size_t index) const;
+    Variant build(std::size_t index, const vkmini::EntryPoint& entry,
+                  std::shared_ptr<const Bound> bound, const vkmini::Constants& constants,
+                  bool robust, const Variant* alike = nullptr) const;
+    /// Only the reader's shader: what a timer should see.
+    void record(vk::CommandBuffer cmd, const Variant& variant) const;
+    Step running(const std::vector<std::size_t>& variants, double runs) const;
+
+    const vkmini::Vk& vk_;
+    const Subject& subject_;
+    Ledger& ledger_;
+    Style style_;
+    Inputs inputs_;
+    vkmini::Spirv spirv_;
+    vk::UniqueCommandBuffer cmd_;
+    vk::UniqueFence done_;
+    std::optional<vkmini::GpuTimer> timer_;
+    mutable std::mutex mutex_;
+    std::map<std::vector<std::uint32_t>, std::shared_ptr<const Bound>> bound_;
+    std::optional<std::vector<std::string>> notGiven_;
+    std::string pushNote_;
+};
+
+} // namespace vkconst

@@ -1,0 +1,76 @@
+// Is what a run wrote right, and could it have been wrong? Every command asks this one judge.
+#pragma once
+
+#include "engine/comparison.hpp"
+#include "engine/job.hpp"
+
+namespace vkconst {
+
+class Judge {
+public:
+    /// Reads the files that give right answers.
+    Judge(const vkmini::Vk& vk, Job& job);
+
+    /// Runs the variant, and reads back all that it may write. If a result is what its buffer
+    /// started with, a second run on other contents tells whether it was written.
+    void run(const Variant& variant, bool findsUnwritten = true);
+    /// Where the size of the job is a guess: refuses if a larger one would write something else.
+    void requireWholeJob(const Variant& variant);
+    /// Refuses if the shader writes something that cannot be read back.
+    void requireAllSeen() const;
+
+    // All that follows is about the last run.
+
+    /// Equal for runs that wrote the same.
+    std::uint64_t hash() const { return hash_; }
+    double firstRunMs() const { return firstRunMs_; }
+    /// From the files, and from the reference if there is one.
+    Difference difference();
+    /// Whether files leave open a part of what the shader writes.
+    bool needsReference() const;
+    void takeAsReference();
+
+    /// Why it could hardly have come out otherwise; empty if it is evidence.
+    std::string whyUnproven() const;
+    /// What to do about that.
+    std::string advice() const;
+    /// The sum over all outputs.
+    Survey surveyAll() const;
+
+    vkmini::Image picture() const;
+    /// Writes the files that the plan asks for. Returns notes on what they could not hold.
+    std::vector<std::string> save() const;
+
+private:
+    struct Output {
+        const Resource* resource;
+        vkmini::Buffer plain;
+        vkmini::Buffer marked = {};
+        bool usesMarks = false;
+        std::optional<Answer> expected = {};
+        std::optional<vkmini::LoadedImage> expectedPicture = {}; ///< it has only 8 bits
+        std::optional<Answer> reference = {};
+        mutable std::optional<Survey> surveyed = {};
+
+        Contents contents() const;
+        const Survey& survey() const;
+    };
+
+    void loadExpected(Output& output, const vkmini::Path& file) const;
+    void findUnwritten(const Variant& variant);
+    Difference differenceIn(const Output& output) const;
+    const Output* outputFor(const Resource* resource) const;
+
+    const vkmini::Vk& vk_;
+    Job& job_;
+    const Plan& plan_;
+    std::vector<Output> outputs_;
+    Extent invocations_ = {};
+    std::uint64_t hash_ = 0;
+    double firstRunMs_ = 0;
+    // Most variants write the same bytes, so each kind of result is looked through once.
+    std::map<std::uint64_t, std::set<const Resource*>> toMark_;
+    std::map<std::uint64_t, Difference> differences_;
+};
+
+} // namespace vkconst

@@ -1,0 +1,88 @@
+// A driver can crash or hang, and neither can be caught. So the engine tells a watcher each thing
+// that it finds, and each risky step that it takes, and can go on from what an earlier run found.
+#pragma once
+
+#include "base/error.hpp"
+#include "engine/result.hpp"
+
+#include <atomic>
+#include <mutex>
+
+namespace vkconst {
+
+struct Step {
+    std::string ifItCrashes; ///< the reason to give
+    std::vector<std::size_t> variants = {};
+    double seconds = 0;    ///< that it may take; 0 for any time
+    std::string part = {}; ///< a name, if the job can do without it
+};
+
+/// Called from any thread.
+class Watcher {
+public:
+    virtual ~Watcher() = default;
+    virtual void begin(std::uint64_t number, const Step& step) = 0;
+    virtual void end(std::uint64_t number) = 0;
+    virtual void tried(const Trial& trial) = 0;
+    virtual void summarized(const Summary& summary) = 0;
+};
+
+/// Ends the whole job, and not one variant: whatever ran next would prove as little.
+struct Refusal : vkmini::Error {
+    using Error::Error;
+};
+
+/// The variant that did it is on record, so a new run will get further.
+struct LostDevice : std::exception {};
+
+class Ledger {
+public:
+    Ledger(Result earlier, Watcher& watcher)
+        : summary(std::move(earlier.summary)), result_(std::move(earlier)), watcher_(watcher) {}
+
+    Summary summary;
+    void publish() { watcher_.summarized(summary); }
+    /// Adds it to the summary, once.
+    void note(const std::string& text);
+
+    /// Not while other threads record.
+    const std::map<std::size_t, Trial>& trials() const { return result_.trials; }
+    std::vector<std::size_t> untriedAmong(const std::vector<std::size_t>& indices) const;
+    void record(const Trial& trial);
+    bool mustRunAlone(std::size_t index) const { return index < result_.oneAtATimeBelow; }
+
+    template <class Work> auto during(const Step& step, const Work& work) {
+        const Underway underway(*this, step);
+        return work();
+    }
+
+    /// If the work on a variant throws, this records the variant as skipped, and returns false.
+    bool attempt(std::size_t index, const std::function<void()>& work);
+    /// For a part that the job can do without. Returns why it has to; empty if the work was done.
+    std::string attemptPart(const std::string& part, const std::function<void()>& work);
+    /// Throws the first failure if no variant is Ok.
+    void requireAnyOk() const;
+
+private:
+    class Underway {
+    public:
+        Underway(Ledger& ledger, const Step& step) : watcher_(ledger.watcher_), number_(++ledger.steps_) {
+            watcher_.begin(number_, step);
+        }
+        Underway(const Underway&) = delete;
+        Underway& operator=(const Underway&) = delete;
+        ~Underway() { watcher_.end(number_); }
+
+    private:
+        Watcher& watcher_;
+        std::uint64_t number_;
+    };
+
+    Result result_;
+    Watcher& watcher_;
+    std::mutex mutex_;
+    std::atomic<std::uint64_t> steps_ = 0;
+    std::optional<std::pair<std::size_t, std::exception_ptr>> firstFailure_;
+};
+
+} // namespace vkconst

@@ -1,0 +1,79 @@
+#include "engine/made_up.hpp"
+
+#include "plan/values.hpp"
+
+#include <random>
+
+namespace vkconst {
+namespace {
+
+constexpr std::array kDefaultVector{0.8, 0.6, 0.4, 1.0};
+/// Integers may count a loop's rounds, or index an array.
+constexpr int kSmallCount = 4, kLargerCount = 32;
+
+/// From 0 to 1. The standard fixes what its engines give, but not its distributions.
+class Noise {
+public:
+    explicit Noise(std::uint64_t seed) : engine_(seed) {}
+    double operator()() { return static_cast<double>(engine_() >> 40) * 0x1p-24; }
+
+private:
+    std::mt19937_64 engine_;
+};
+
+double madeUpReal(const Field& field, std::size_t index, double noise, Style style) {
+    const vkmini::Member& member = field.member;
+    const std::size_t row = index % member.rows, column = index / member.rows % member.columns;
+    const bool isInArray = field.path.contains('[');
+    const bool isTame = style == Style::Tame;
+    if (member.columns > 1) return (row == column ? 1 : 0) + (isTame ? 0 : 0.25 * (noise - 0.5));
+    if (isInArray) return isTame ? 0.1 + 0.9 * noise : 4 * noise - 2;
+    return (member.rows == 1 ? 1 : kDefaultVector.at(row)) * (isTame ? 1 : 0.6 + 0.35 * noise);
+}
+
+std::uint64_t madeUpInteger(const Field& field, double noise, Style style) {
+    const bool isTame = style == Style::Tame;
+    if (field.path.contains('['))
+        return static_cast<std::uint64_t>(noise * (isTame ? kSmallCount : kLargerCount));
+    return kSmallCount + (isTame ? 0 : static_cast<std::uint64_t>(noise * kSmallCount));
+}
+
+} // namespace
+
+vkmini::Image testPicture(std::uint32_t width, std::uint32_t height, bool smallIntegers,
+                          std::uint32_t seed, Style style) {
+    const int checks = 8 + static_cast<int>(seed);
+    const int most = !smallIntegers ? 255 : style == Style::Tame ? kSmallCount - 1 : kLargerCount;
+    Noise noise(seed);
+    vkmini::Image picture(width, height);
+    for (std::uint32_t y = 0; y < height; ++y) {
+        for (std::uint32_t x = 0; x < width; ++x) {
+            const double u = (x + 0.5) / width, v = (y + 0.5) / height;
+            const double checker =
+                (static_cast<int>(u * checks) + static_cast<int>(v * checks)) % 2 == 0 ? 1 : 0.6;
+            const bool inDisc = (u - 0.6) * (u - 0.6) + (v - 0.4) * (v - 0.4) < 0.02;
+            const auto level = [&](double value) {
+                value = inDisc ? 1 : value;
+                if (style == Style::Varied) value = 0.6 * value + 0.4 * noise();
+                return static_cast<std::uint8_t>(value * most);
+            };
+            const std::array ramps{u * checker, v * checker, (1 - u) * checker};
+            picture.at(x, y) = {level(ramps.at(seed % 3)), level(ramps.at((seed + 1) % 3)),
+                                level(ramps.at((seed + 2) % 3)), level(1)};
+        }
+    }
+    return picture;
+}
+
+void makeUp(const Field& field, vkmini::Bytes& bytes, std::uint64_t seed, Style style) {
+    Noise noise(seed);
+    const vkmini::Scalar type = field.type();
+    field.forEach([&](std::uint64_t offset, std::uint64_t, std::size_t index) {
+        store(bytes, offset, type,
+              type.kind == vkmini::Scalar::Kind::Float
+                  ? encodeNumber(type, madeUpReal(field, index, noise(), style))
+                  : madeUpInteger(field, noise(), style));
+    });
+}
+
+} // namespace vkconst

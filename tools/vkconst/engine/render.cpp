@@ -1,0 +1,29 @@
+#include "engine/engine.hpp"
+#include "engine/judge.hpp"
+
+namespace vkconst {
+
+void render(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
+    const Plan& plan = subject.plan;
+    Job job(vk, subject, ledger, Style::Tame);
+    Judge judge(vk, job);
+    const Variant variant = job.compile(0);
+    job.writeNotes();
+    job.requireWholeLoops(0);
+    judge.requireWholeJob(variant);
+    judge.run(variant, plan.mustProve || !plan.given.expected.empty());
+    vkmini::requireNoValidationErrors();
+    for (const std::string& note : judge.save()) ledger.note(note);
+
+    if (const Difference found = judge.difference(); !found.text.empty()) throw Refusal("{}", found.text);
+    // A flat picture may be just what somebody wants to see. NaN would be drawn as black.
+    const Survey sum = judge.surveyAll();
+    if (plan.mustProve || (2 * sum.nans > sum.written && plan.given.expected.empty())) {
+        if (const std::string why = judge.whyUnproven(); !why.empty())
+            throw Refusal("{} shows nothing: {}.\n{}", subject.module.name, why, judge.advice());
+    }
+    if (sum.nans > 0) ledger.note(fmt::format("{} of the numbers that it writes are NaN", sum.nans));
+    ledger.record({.drawn = std::make_shared<const Drawn>(judge.picture())});
+}
+
+} // namespace vkconst

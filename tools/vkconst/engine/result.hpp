@@ -1,0 +1,78 @@
+// What the engine found, as data.
+#pragma once
+
+#include "base/image.hpp"
+#include "base/statistics.hpp"
+#include "gpu/compiler.hpp"
+#include "spirv/member.hpp"
+
+#include <map>
+#include <memory>
+
+namespace vkconst {
+
+/// What Render or Sweep saw of one variant.
+struct Drawn {
+    vkmini::Image picture;
+    double compileMs = 0;
+    double firstDrawMs = 0;
+    std::uint64_t outputHash = 0; ///< of all that it wrote
+    std::string unproven = {};    ///< why that says nothing of the shader, if so
+    std::optional<std::size_t> sameAs = {};
+    std::optional<std::size_t> sameCodeAs = {};
+    /// For the ubershader with this variant's values, if there is one.
+    std::optional<std::uint64_t> offAtRunTime = {};
+    vkmini::Timing gpuAtRunTime = {};
+};
+
+/// What a compiler made of one variant.
+struct Cost {
+    std::vector<vkmini::Statistic> statistics;
+    std::string assembly;
+    std::size_t spirvBytes = 0; ///< of the folded module
+    std::uint64_t spirvHash = 0;
+};
+
+struct Trial {
+    enum class Status { Ok, Wrong, Skipped };
+
+    std::size_t index = 0; ///< of its combination
+    Status status = Status::Ok;
+    std::string reason = {};    ///< unless it is Ok
+    double leastMs = 0;         ///< a disturbance only ever adds time
+    vkmini::Timing timing = {}; ///< of the rounds in which the last rivals took turns
+    // Behind pointers, because a search has many thousands of trials, and neither of these.
+    std::shared_ptr<const Drawn> drawn = {};
+    std::shared_ptr<const Cost> cost = {};
+};
+
+/// All that is not about one variant.
+struct Summary {
+    std::string device, driver; ///< empty if none was opened
+    bool isCpu = false;
+    std::size_t planned = 0; ///< variants
+    std::vector<std::string> notes;
+    std::string refusal; ///< why the trials prove nothing, if so
+
+    std::optional<std::size_t> reference; ///< the variant that gave what no file did
+    bool timedRobustly = true;
+
+    vkmini::ConstantIds movable; ///< the constants that an ubershader reads from a buffer
+    std::optional<Cost> runTimeCost;
+    std::vector<std::string> verdicts; ///< one for each listed constant
+
+    vkmini::Bytes frozen;
+};
+
+struct Result {
+    Summary summary;
+    std::map<std::size_t, Trial> trials;
+
+    // What a run that crashed or hung leaves for the next one.
+    std::set<std::string> lostParts;
+    std::size_t oneAtATimeBelow = 0; ///< so that a crash among these variants names its cause
+
+    bool isInterrupted = false;
+};
+
+} // namespace vkconst

@@ -1,0 +1,113 @@
+#include "process/messages.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace nlohmann {
+
+template <class T> struct adl_serializer<std::optional<T>> {
+    static void to_json(json& to, const std::optional<T>& from) { to = from ? json(*from) : json(); }
+    static void from_json(const json& from, std::optional<T>& to) {
+        if (!from.is_null()) to = from.get<T>();
+    }
+};
+
+template <class T> struct adl_serializer<std::shared_ptr<const T>> {
+    static void to_json(json& to, const std::shared_ptr<const T>& from) { to = from ? json(*from) : json(); }
+    static void from_json(const json& from, std::shared_ptr<const T>& to) {
+        if (!from.is_null()) to = std::make_shared<const T>(from.get<T>());
+    }
+};
+
+/// As plain bytes, because a value for each element would be slow.
+template <class T> struct AsBytes {
+    static void to_json(json& to, const std::vector<T>& from) { to = vkmini::bytesOf<T>(from); }
+    static void from_json(const json& from, std::vector<T>& to) {
+        const auto& bytes = from.get_ref<const std::string&>();
+        to.resize(bytes.size() / sizeof(T));
+        std::ranges::copy(bytes, reinterpret_cast<char*>(to.data()));
+    }
+};
+template <> struct adl_serializer<vkmini::Spirv> : AsBytes<std::uint32_t> {};
+template <> struct adl_serializer<std::vector<vkmini::Pixel>> : AsBytes<vkmini::Pixel> {};
+
+} // namespace nlohmann
+
+namespace vkmini {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, width, height, pixels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, samples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistic, name, value)
+
+} // namespace vkmini
+
+namespace vkconst {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedStage, name, spirv, entryIndex)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Given, push, uniforms, textures, buffers, bufferSizes, expected, saved)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, goal, stages, constants, conditions, given, invocations, width, height,
+                                   location, frames, tolerance, mustProve, allowsFlat, timeLimitSeconds, device,
+                                   validates, amdFamily, withAssembly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawn, picture, compileMs, firstDrawMs, outputHash, unproven, sameAs,
+                                   sameCodeAs, offAtRunTime, gpuAtRunTime)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, statistics, assembly, spirvBytes, spirvHash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, index, status, reason, leastMs, timing, drawn, cost)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, device, driver, isCpu, planned, notes, refusal, reference,
+                                   timedRobustly, movable, runTimeCost, verdicts, frozen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, summary, trials, lostParts, oneAtATimeBelow)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, ifItCrashes, variants, seconds, part)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, plan, earlier)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, kind, number, text, step, trial, summary)
+
+namespace {
+
+/// Its length, and then CBOR, which takes any bytes as a string.
+void sendJson(system::Handle pipe, const nlohmann::json& json) {
+    std::uint64_t size = 0;
+    vkmini::Bytes frame(sizeof size, '\0');
+    nlohmann::json::to_cbor(json, frame);
+    size = frame.size() - sizeof size;
+    frame.replace(0, sizeof size, vkmini::bytesOfValue(size));
+    for (vkmini::ByteView rest = frame; !rest.empty();) {
+        const std::size_t count = system::writeSome(pipe, rest);
+        if (count == 0) return;
+        rest.remove_prefix(count);
+    }
+}
+
+bool readAll(system::Handle pipe, std::span<char> into) {
+    while (!into.empty()) {
+        const std::size_t count = system::readSome(pipe, into);
+        if (count == 0) return false;
+        into = into.subspan(count);
+    }
+    return true;
+}
+
+template <class T> std::optional<T> receive(system::Handle pipe) {
+    std::array<char, sizeof(std::uint64_t)> size{};
+    if (!readAll(pipe, size)) return std::nullopt;
+    vkmini::Bytes bytes(std::bit_cast<std::uint64_t>(size), '\0');
+    if (!readAll(pipe, bytes)) return std::nullopt;
+    return nlohmann::json::from_cbor(bytes).get<T>();
+}
+
+} // namespace
+
+void send(system::Handle pipe, const Order& order) {
+    sendJson(pipe, order);
+}
+
+void send(system::Handle pipe, const Message& message) {
+    sendJson(pipe, message);
+}
+
+std::optional<Order> receiveOrder(system::Handle pipe) {
+    return receive<Order>(pipe);
+}
+
+std::optional<Message> receiveMessage(system::Handle pipe) {
+    return receive<Message>(pipe);
+}
+
+} // namespace vkconst

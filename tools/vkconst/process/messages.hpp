@@ -1,0 +1,35 @@
+// What the command and the engine's process say to each other. Both are the same program, so the
+// format has no version.
+#pragma once
+
+#include "engine/ledger.hpp"
+#include "plan/plan.hpp"
+#include "process/system.hpp"
+
+namespace vkconst {
+
+struct Order {
+    Plan plan;
+    Result earlier;
+};
+
+struct Message {
+    enum class Kind { Begun, Ended, Tried, Summarized, Finished, DeviceLost, Failed, Misused, VulkanFailed };
+
+    Kind kind = Kind::Finished;
+    std::int64_t number = 0; ///< of a step, or a VkResult
+    std::string text = {};   ///< of an error
+    std::optional<Step> step = {};
+    std::optional<Trial> trial = {};
+    std::optional<Summary> summary = {};
+};
+
+/// Nothing happens if the other side is gone.
+void send(system::Handle pipe, const Order& order);
+void send(system::Handle pipe, const Message& message);
+
+/// Each waits. Empty if the other side is gone.
+std::optional<Order> receiveOrder(system::Handle pipe);
+std::optional<Message> receiveMessage(system::Handle pipe);
+
+} // namespace vkconst

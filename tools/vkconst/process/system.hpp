@@ -1,0 +1,34 @@
+// All that differs between systems in starting a copy of this program and talking to it.
+// system/ has a file for each.
+#pragma once
+
+#include "base/bytes.hpp"
+
+namespace vkconst::system {
+
+using Handle = std::intptr_t;
+
+struct Pipes {
+    Handle in = 0;
+    Handle out = 0;
+};
+
+struct Process {
+    Handle id = 0;
+    Pipes pipes;
+};
+
+/// The copy gets one argument, and shares standard error.
+Process startCopy(const std::string& argument);
+void kill(const Process& process);
+/// Waits for its end, and closes the pipes.
+void reap(const Process& process);
+
+/// For the copy. What a driver prints then goes to standard error, and Ctrl-C is left to the parent.
+Pipes pipesToParent();
+
+/// Each returns how many bytes it moved; 0 if the other side is gone.
+std::size_t readSome(Handle pipe, std::span<char> into);
+std::size_t writeSome(Handle pipe, vkmini::ByteView bytes);
+
+} // namespace vkconst::system

@@ -1,0 +1,88 @@
+#include "base/error.hpp"
+#include "base/platform.hpp"
+#include "process/system.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+extern char** environ; // not every system declares it
+
+namespace vkconst::system {
+namespace {
+
+template <class Call> auto withoutInterruption(const Call& call) {
+    auto result = call();
+    while (result < 0 && errno == EINTR) result = call();
+    return result;
+}
+
+vkmini::Error cannotStart(int code) {
+    return vkmini::Error("cannot start a process for the job: {}", std::generic_category().message(code));
+}
+
+/// Its ends are closed in the copy, and are none of the standard three, even if those are closed.
+std::array<int, 2> newPipe() {
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0) throw cannotStart(errno);
+    const std::array moved{fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1),
+                           fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+    for (const int end : ends) close(end);
+    return moved;
+}
+
+} // namespace
+
+Process startCopy(const std::string& argument) {
+    const auto [copyReads, weWrite] = newPipe();
+    const auto [weRead, copyWrites] = newPipe();
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, copyReads, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, copyWrites, STDOUT_FILENO);
+    const std::string program = vkmini::platform::loadedFiles().front().string();
+    std::string name = "vkconst", word = argument;
+    const std::array<char*, 3> words{name.data(), word.data(), nullptr};
+    pid_t id = 0;
+    const int failure = posix_spawn(&id, program.c_str(), &actions, nullptr, words.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(copyReads);
+    close(copyWrites);
+    if (failure != 0) throw cannotStart(failure);
+    return {id, {weRead, weWrite}};
+}
+
+void kill(const Process& process) {
+    ::kill(static_cast<pid_t>(process.id), SIGKILL);
+}
+
+void reap(const Process& process) {
+    withoutInterruption([&] { return waitpid(static_cast<pid_t>(process.id), nullptr, 0); });
+    close(static_cast<int>(process.pipes.in));
+    close(static_cast<int>(process.pipes.out));
+}
+
+Pipes pipesToParent() {
+    (void)std::signal(SIGINT, SIG_IGN);
+    const int out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
+    return {STDIN_FILENO, out};
+}
+
+std::size_t readSome(Handle pipe, std::span<char> into) {
+    return std::max<ssize_t>(0, withoutInterruption([&] { return read(static_cast<int>(pipe), into.data(), into.size()); }));
+}
+
+std::size_t writeSome(Handle pipe, vkmini::ByteView bytes) {
+    const auto earlier = std::signal(SIGPIPE, SIG_IGN); // or a reader that has died would end us too
+    const ssize_t count =
+        withoutInterruption([&] { return write(static_cast<int>(pipe), bytes.data(), bytes.size()); });
+    (void)std::signal(SIGPIPE, earlier);
+    return std::max<ssize_t>(0, count);
+}
+
+} // namespace vkconst::system

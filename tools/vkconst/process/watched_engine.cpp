@@ -1,0 +1,118 @@
+#include "process/watched_engine.hpp"
+
+#include "base/progress.hpp"
+#include "process/serve.hpp"
+
+#include <future>
+
+namespace vkconst {
+
+WatchedEngine::WatchedEngine() : process_(system::startCopy(kServeArgument)) {}
+
+WatchedEngine::~WatchedEngine() {
+    if (isClosingDown_) { // in order, so that the driver writes its cache; but not for ever
+        constexpr double kSecondsToClose = 10;
+        underway_ = {{0, {{.ifItCrashes = {}, .seconds = kSecondsToClose}}}};
+        try {
+            listen();
+        } catch (const std::exception&) {
+            isClosingDown_ = false;
+        }
+    }
+    system::kill(process_);
+    system::reap(process_);
+}
+
+std::optional<Message> WatchedEngine::listen() {
+    using namespace std::chrono_literals;
+    auto next = std::async(std::launch::async, receiveMessage, process_.pipes.in);
+    while (next.wait_for(20ms) != std::future_status::ready) {
+        for (const auto& [number, underway] : underway_) {
+            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - underway.since;
+            if (underway.step.seconds > 0 && taken.count() > underway.step.seconds) overdue_ = underway.step;
+        }
+        if (overdue_ || (interruption != nullptr && *interruption)) system::kill(process_);
+    }
+    return next.get();
+}
+
+bool WatchedEngine::take(const Trial& trial) {
+    const bool isNew = result_.trials.insert_or_assign(trial.index, trial).second;
+    if (isNew && onTrial) onTrial(trial);
+    return isNew;
+}
+
+bool WatchedEngine::follow(const std::function<void()>& onSummary, const std::function<void()>& onNewTrial) {
+    using enum Message::Kind;
+    while (const std::optional<Message> message = listen()) {
+        if (message->step) underway_.emplace(message->number, *message->step);
+        if (message->trial && take(*message->trial)) onNewTrial();
+        if (message->summary) {
+            result_.summary = *message->summary;
+            onSummary();
+        }
+        isClosingDown_ = message->kind == Finished;
+        switch (message->kind) {
+        case Ended: underway_.erase(message->number); break;
+        case Finished: return true;
+        case DeviceLost: return false;
+        case Failed: throw vkmini::Error("{}", message->text);
+        case Misused: throw vkmini::UsageError("{}", message->text);
+        case VulkanFailed:
+            throw vk::SystemError(make_error_code(static_cast<vk::Result>(message->number)), message->text);
+        default: break;
+        }
+        if (interruption != nullptr && *interruption) break;
+    }
+    result_.isInterrupted = interruption != nullptr && *interruption;
+    if (!result_.isInterrupted) blameForTheEnd();
+    return result_.isInterrupted;
+}
+
+void WatchedEngine::blameForTheEnd() {
+    std::set<std::size_t> suspects;
+    std::string reason = "the driver or a library crashed; choose another --device";
+    bool lostAPart = false;
+    for (const auto& [number, underway] : underway_) {
+        const Step& step = underway.step;
+        if (!step.part.empty()) lostAPart |= result_.lostParts.insert(step.part).second;
+        if (!step.ifItCrashes.empty()) reason = step.ifItCrashes;
+        suspects.insert(step.variants.begin(), step.variants.end());
+    }
+    if (lostAPart) return;
+    if (overdue_) {
+        suspects = {overdue_->variants.begin(), overdue_->variants.end()};
+        reason = fmt::format("it ran past the limit of {:g} s. It may loop without end on its inputs; give it "
+                             "others, or a longer --time-limit",
+                             overdue_->seconds);
+    }
+    if (suspects.empty()) throw vkmini::Error("{}", reason);
+    const std::size_t last = *suspects.rbegin();
+    if (suspects.size() > 1 && last >= result_.oneAtATimeBelow) {
+        result_.oneAtATimeBelow = last + 1;
+        return;
+    }
+    const auto earlier = result_.trials.find(last);
+    if (earlier != result_.trials.end() && earlier->second.status == Trial::Status::Skipped)
+        throw vkmini::Error("{}", reason); // leaving it out did not help
+    take({last, Trial::Status::Skipped, reason});
+}
+
+Result WatchedEngine::run(const Plan& plan, const std::string& activity) {
+    std::optional<vkmini::Progress> progress(std::in_place, activity);
+    bool isCounting = false;
+    const auto startCounting = [&] {
+        if (result_.summary.planned < 2 || std::exchange(isCounting, true)) return;
+        progress.emplace(activity, result_.summary.planned);
+    };
+    for (;;) {
+        send(process_.pipes.out, Order{plan, result_});
+        if (follow(startCounting, [&] { progress->step(); })) return std::move(result_);
+        underway_.clear();
+        overdue_.reset();
+        system::kill(process_);
+        system::reap(std::exchange(process_, system::startCopy(kServeArgument)));
+    }
+}
+
+} // namespace vkconst
