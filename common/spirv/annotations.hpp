@@ -40,7 +40,7 @@ struct Notes {
     std::optional<std::uint32_t> specId = {}, builtIn = {}, location = {};
     std::uint32_t component = 0, index = 0, set = 0, binding = 0;
     bool rowMajor = false, block = false, bufferBlock = false, patch = false, perVertex = false;
-    bool nonWritable = false, nonReadable = false;
+    bool nonWritable = false, nonReadable = false, perPrimitive = false;
 };
 
 class Annotations {
@@ -95,6 +95,7 @@ private:
         case spv::DecorationBufferBlock: notes.bufferBlock = true; break;
         case spv::DecorationPatch: notes.patch = true; break;
         case spv::DecorationPerVertexKHR: notes.perVertex = true; break;
+        case spv::DecorationPerPrimitiveEXT: notes.perPrimitive = true; break;
         case spv::DecorationNonWritable: notes.nonWritable = true; break;
         case spv::DecorationNonReadable: notes.nonReadable = true; break;
         case spv::DecorationIndex: notes.index = op[at + 1]; break;

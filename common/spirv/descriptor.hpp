@@ -62,6 +62,8 @@ struct Varying {
     std::uint32_t index = 0; ///< 1 for a fragment output that is a blend's second source
     std::uint32_t block = 0; ///< the id of its interface block, if that has a location of its own
     Member type = {};        ///< numbers only, and without the dimension for a primitive's vertices
+    bool perPatch = false;
+    bool perPrimitive = false;
 
     /// Its vectors: one for each column of each element.
     std::uint64_t vectors() const;

@@ -238,6 +238,7 @@ void VariableReader::flatten(std::vector<Varying>& list, const Type& type, Varyi
             flatten(list, *type.element, next);
         }
     } else {
+        const bool perPatch = next.perPatch, perPrimitive = next.perPrimitive;
         for (std::size_t i = 0; i < type.members.size(); ++i) {
             countVariable();
             const Notes& notes = annotations_.ofMember(type.id, i);
@@ -246,6 +247,8 @@ void VariableReader::flatten(std::vector<Varying>& list, const Type& type, Varyi
                 (name.empty() ? notes.name : name + '.' + notes.name).substr(0, kMaxNameBytes);
             next.location = notes.location.value_or(next.location);
             next.component = notes.component;
+            next.perPatch = perPatch || notes.patch;
+            next.perPrimitive = perPrimitive || notes.perPrimitive;
             flatten(list, *type.members[i], next);
         }
     }
@@ -261,6 +264,8 @@ void VariableReader::addVaryings(std::vector<Varying>& list, const Global& globa
         if (notes.perVertex || isPerVertex(stage, isInput, isPatch)) type = type->element;
     }
     Varying next{notes.name, notes.location.value_or(0), notes.component, notes.index};
+    next.perPatch = notes.patch;
+    next.perPrimitive = notes.perPrimitive;
     if (annotations_.of(type->id).block && notes.location) next.block = global.id;
     flatten(list, *type, next);
 }

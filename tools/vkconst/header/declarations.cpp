@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "header/constants.hpp"
 #include "header/program.hpp"
+#include "header/varyings.hpp"
 
 #include <algorithm>
 
@@ -76,6 +77,14 @@ public:
 
     void note(const Block& block) { structs.noteStrides(block.members); }
 
+    void note(const std::vector<Descriptor>& descriptors) {
+        for (const Descriptor& own : descriptors) {
+            if (!own.block) continue;
+            note(*own.block);
+            instancesOf_[own.block->name].insert(own.name);
+        }
+    }
+
     std::string push(const std::string& name, const Block& block, const std::string& methods = {}) {
         if (!block.problem.empty()) throw vkmini::Error("no struct can match: {}", block.problem);
         const std::uint32_t origin = block.rangeOffset();
@@ -94,11 +103,8 @@ public:
 
     std::string descriptor(const Descriptor& own) {
         StructRequest request;
-        // DXC names a block after its type, which several variables may have.
-        const bool byBlock =
-            own.block && !own.block->name.empty() && !own.block->name.starts_with("type.");
-        request.name = types.declare(byBlock ? own.block->name : own.name,
-                                     fmt::format("set{}_binding{}", own.set, own.binding));
+        request.name =
+            types.declare(structNameFor(own), fmt::format("set{}_binding{}", own.set, own.binding));
         request.comment = fmt::format("// {}\n", kindName(own.kind));
         request.statics = staticNumber("kSet", own.set) + staticNumber("kBinding", own.binding);
         if (own.count > 1 && own.sizedBy.empty())
@@ -121,6 +127,18 @@ public:
     StructWriter structs{types};
 
 private:
+    std::string structNameFor(const Descriptor& own) const {
+        // DXC names a block after its type, which several variables may have.
+        if (!own.block || own.block->name.empty() || own.block->name.starts_with("type."))
+            return own.name;
+        const Block& block = *own.block;
+        // glslang names an HLSL buffer's block, whose member is @data or @count, after the first
+        // variable of that type. This module need not even have that one.
+        const bool isHlslBuffer = !block.members.empty() && block.members[0].name.starts_with('@');
+        const bool isShared = instancesOf_.at(block.name).size() > 1;
+        return (isHlslBuffer || isShared) && !own.name.empty() ? own.name : block.name;
+    }
+
     std::string buffer(StructRequest request, const Block& block) {
         if (!block.problem.empty()) {
             request.comment += "// It has no members here; vkconst reflect says why.\n";
@@ -135,6 +153,7 @@ private:
     }
 
     std::set<std::string> referencesWritten_;
+    std::map<std::string, std::set<std::string>> instancesOf_; // by the name of their block
 };
 
 /// Each variable once, however many entry points have it.
@@ -148,12 +167,6 @@ std::vector<Descriptor> descriptorsOf(const vkmini::Reflection& module) {
     std::vector<Descriptor> descriptors;
     for (const auto& [key, descriptor] : all) descriptors.push_back(*descriptor);
     return descriptors;
-}
-
-void noteBuffers(BlockWriter& writer, const std::vector<Descriptor>& descriptors) {
-    for (const Descriptor& own : descriptors) {
-        if (own.block) writer.note(*own.block);
-    }
 }
 
 /// A namespace for each stage, with what belongs to its module.
@@ -187,7 +200,7 @@ std::string declarationsFor(const vkmini::Module& module, bool embed) {
             writer.types.declare(entries.size() == 1 ? "Push" : "Push_" + entry.name));
         if (entry.pushBlock) writer.note(*entry.pushBlock);
     }
-    noteBuffers(writer, descriptors);
+    writer.note(descriptors);
     for (const Block& block : module.reflection.referencedBlocks) writer.note(block);
 
     std::string text;
@@ -227,7 +240,7 @@ std::string programDeclarationsFor(std::span<const vkmini::Module> modules, bool
     for (const EntryPoint& entry : stages) reserved.emplace_back(stageName(entry.stage));
     BlockWriter writer(reserved);
     if (push) writer.note(*push);
-    noteBuffers(writer, descriptors);
+    writer.note(descriptors);
 
     std::string text;
     if (push)

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "header/merged_block.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -20,65 +21,6 @@ std::string uppercase(std::string_view text) {
     for (const char c : text) result += static_cast<char>(std::toupper(c));
     return result;
 }
-
-/// A member that has lost its name agrees with any name.
-bool agree(const Member& a, const Member& b) {
-    return (a.name == b.name || a.name.empty() || b.name.empty()) && a.offset == b.offset &&
-           a.kind == b.kind && a.scalar == b.scalar && a.rowMajor == b.rowMajor &&
-           a.dimensions() == b.dimensions() && std::ranges::equal(a.members, b.members, agree);
-}
-
-/// The stages' views of the same bytes. Each may leave members out.
-class MergedBlock {
-public:
-    explicit MergedBlock(std::string what) : what_(std::move(what)) {}
-
-    void add(const Block& block, Stage stage) {
-        if (result_.name.empty()) result_.name = block.name;
-        if (result_.problem.empty()) result_.problem = block.problem;
-        for (const Member& member : block.members) views_.emplace_back(member, stage);
-    }
-
-    Block finish() {
-        std::ranges::sort(
-            views_, {}, [](const View& view) { return std::pair(view.first.offset, view.second); });
-        const View* last = nullptr;
-        for (const View& view : views_) {
-            const Member& member = view.first;
-            if (last != nullptr && agree(last->first, member)) {
-                if (!member.name.empty()) result_.members.back().name = member.name;
-                continue;
-            }
-            if (last != nullptr && last->second != view.second &&
-                reaches(last->first, member.offset)) {
-                throw vkmini::Error("the stages disagree about {}: {}, and {}. Declare it alike in "
-                                    "both, or move one with layout(offset = N)",
-                                    what_, describe(*last), describe(view));
-            }
-            result_.members.push_back(member);
-            last = &view;
-        }
-        result_.measure();
-        return result_;
-    }
-
-private:
-    using View = std::pair<Member, Stage>;
-
-    static bool reaches(const Member& member, std::uint32_t offset) {
-        return member.size == 0 || offset < member.offset + member.extent();
-    }
-    static std::string describe(const View& view) {
-        const auto& [member, stage] = view;
-        return fmt::format("the {} stage has {} {} at byte {}", stageName(stage),
-                           vkmini::printable(member.typeName()), vkmini::printable(member.name),
-                           member.offset);
-    }
-
-    std::string what_;
-    std::vector<View> views_;
-    Block result_;
-};
 
 std::string vertexFormat(vkmini::Scalar type, std::uint32_t components) {
     using enum vkmini::Scalar::Kind;
@@ -112,7 +54,8 @@ std::string table(std::string_view type, std::string_view name,
 }
 
 std::optional<Block> sharedPushBlock(std::span<const EntryPoint> stages) {
-    MergedBlock merged("the push constants");
+    // Two names for the same push bytes are nearly always a forgotten offset.
+    MergedBlock merged("the push constants", MergedBlock::Names::MustAgree);
     for (const EntryPoint& entry : stages) {
         if (entry.pushBlock) merged.add(*entry.pushBlock, entry.stage);
     }
@@ -141,9 +84,8 @@ std::vector<Descriptor> sharedDescriptors(std::span<const EntryPoint> stages) {
             const Place place(own.set, own.binding);
             const std::string what = fmt::format("set {}, binding {}", own.set, own.binding);
             const std::string view = aliased.contains(place) ? own.typeName() + ' ' + own.name : "";
-            Shared& shared =
-                all.try_emplace({place, view}, Shared{own, entry.stage, MergedBlock(what)})
-                    .first->second;
+            const Shared fresh{own, entry.stage, {what, MergedBlock::Names::MayDiffer}};
+            Shared& shared = all.try_emplace({place, view}, fresh).first->second;
             if (own.block) shared.block.add(*own.block, entry.stage);
             if (own.count != shared.descriptor.count ||
                 (own.image && own.typeName() != shared.descriptor.typeName())) {
@@ -162,30 +104,6 @@ std::vector<Descriptor> sharedDescriptors(std::span<const EntryPoint> stages) {
         descriptors.push_back(std::move(shared.descriptor));
     }
     return descriptors;
-}
-
-void requireVaryingsMatch(std::span<const vkmini::EntryPoint> stages) {
-    const vkmini::EntryPoint *writer = nullptr, *reader = nullptr;
-    for (const vkmini::EntryPoint& entry : stages) { // the later a stage, the higher its bit
-        if (entry.stage == vkmini::Stage::Fragment) {
-            reader = &entry;
-        } else if (writer == nullptr || entry.stage > writer->stage) {
-            writer = &entry;
-        }
-    }
-    if (writer == nullptr || reader == nullptr) return;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, const vkmini::Varying*> written;
-    for (const vkmini::Varying& out : writer->outputs)
-        written[{out.location, out.component}] = &out;
-    for (const vkmini::Varying& in : reader->inputs) {
-        const vkmini::Varying* out = written[{in.location, in.component}];
-        if (out == nullptr || out->type.scalar == in.type.scalar) continue;
-        throw vkmini::Error(
-            "the stages disagree about location {}: the {} stage writes {} {}, and the "
-            "fragment stage reads {} {}",
-            in.location, stageName(writer->stage), out->type.typeName(),
-            vkmini::printable(out->name), in.type.typeName(), vkmini::printable(in.name));
-    }
 }
 
 std::string recordMethod(std::span<const vkmini::PushRange> ranges, std::uint32_t origin) {

@@ -12,9 +12,6 @@ std::optional<vkmini::Block> sharedPushBlock(std::span<const vkmini::EntryPoint>
 /// One descriptor for each that the stages share, with its block merged in the same way.
 std::vector<vkmini::Descriptor> sharedDescriptors(std::span<const vkmini::EntryPoint> stages);
 
-/// Throws if the fragment stage reads a location as another type than the stage before writes.
-void requireVaryingsMatch(std::span<const vkmini::EntryPoint> stages);
-
 /// Push::record, which makes the calls that the ranges need.
 std::string recordMethod(std::span<const vkmini::PushRange> ranges, std::uint32_t origin);
 
