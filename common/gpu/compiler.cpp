@@ -2,7 +2,6 @@
 
 #include "../base/error.hpp"
 #include "../base/platform.hpp"
-#include "../base/text.hpp"
 
 namespace vkmini {
 namespace {
@@ -98,21 +97,6 @@ std::string assemblyOf(const Vk& vk, vk::Pipeline pipeline, vk::ShaderStageFlagB
         if (forms[i].isText == VK_TRUE) return texts[i].substr(0, texts[i].find('\0'));
     }
     return {};
-}
-
-bool countsInstructions(const Statistic& statistic) {
-    return statistic.name == "Instructions" || statistic.name == "Instruction Count";
-}
-
-const Statistic* sizeAmong(const std::vector<Statistic>& statistics) {
-    auto found = std::ranges::find_if(statistics, countsInstructions);
-    if (found == statistics.end()) {
-        found = std::ranges::find_if(statistics, [](const Statistic& statistic) {
-            const std::string name = lowercase(statistic.name);
-            return name == "binary size" || name == "code size";
-        });
-    }
-    return found != statistics.end() ? &*found : nullptr;
 }
 
 } // namespace vkmini

@@ -33,8 +33,4 @@ std::vector<Statistic> statisticsOf(const Vk& vk, vk::Pipeline pipeline,
 /// For one that was made with eCaptureInternalRepresentationsKHR. Empty if the driver shows none.
 std::string assemblyOf(const Vk& vk, vk::Pipeline pipeline, vk::ShaderStageFlagBits stage);
 
-/// The instruction count, or else the code's size in bytes. Null if there is neither.
-const Statistic* sizeAmong(const std::vector<Statistic>& statistics);
-bool countsInstructions(const Statistic& statistic);
-
 } // namespace vkmini

@@ -1,6 +1,7 @@
 #include "app/app.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
+#include "compilers/code_size.hpp"
 #include "cost/study.hpp"
 #include "edit/adapt.hpp"
 #include "edit/rewrite.hpp"

@@ -1,5 +1,6 @@
 #include "cost/study.hpp"
 
+#include "compilers/code_size.hpp"
 #include "edit/rewrite.hpp"
 
 namespace vkconst {
