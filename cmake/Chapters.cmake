@@ -1,7 +1,6 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 # What only some chapters need.
-file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/left-out)
 if(NOT Vulkan_VERSION VERSION_LESS 1.4)
     set(Vulkan-1.4-headers_FOUND TRUE)
 endif()
@@ -83,14 +82,13 @@ function(vkmini_python_test name case)
 endfunction()
 
 # Builds <name>/main.cpp as build/<name>/app, and adds the tests that every chapter has.
-# NEEDS names packages from above. Without one of them the chapter is left out.
+# NEEDS names packages that were looked for. Without one of them the chapter is left out.
 # LINKS names further libraries.
 function(vkmini_chapter name)
     cmake_parse_arguments(chapter "" "" "NEEDS;LINKS" ${ARGN})
     foreach(package IN LISTS chapter_NEEDS)
         if(NOT ${package}_FOUND)
-            message(NOTICE "${name} is left out: it needs ${package}")
-            file(WRITE ${PROJECT_BINARY_DIR}/left-out/${name} ${package}) # for scripts/run
+            vkmini_leave_out(${name} ${package})
             vkmini_python_test(${name} chapters.test_left_out VKMINI_CHAPTER=${name})
             return()
         endif()

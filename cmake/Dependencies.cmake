@@ -7,8 +7,6 @@ find_package(PNG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SPIRV-Headers REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED)
 find_path(VKMINI_XXHASH_INCLUDE xxhash.h REQUIRED)
 
 # shaderc has no CMake package of its own, except in vcpkg.
@@ -22,7 +20,8 @@ cmake_path(GET Vulkan_LIBRARY PARENT_PATH vulkan_folder)
 find_library(VKMINI_SHARED_SHADERC NAMES shaderc_shared shaderc HINTS ${vulkan_folder} REQUIRED)
 set(VKMINI_SHADERC ${VKMINI_SHARED_SHADERC})
 
-# Debian 12's shared shaderc has unresolved symbols. Its static one links, given glslang.
+# Debian 12's shared shaderc has unresolved symbols. Its static one links, given glslang
+# and the libraries of SPIRV-Tools.
 include(CheckCXXSourceCompiles)
 include(CMakePushCheckState)
 cmake_push_check_state(RESET)
@@ -35,9 +34,9 @@ check_cxx_source_compiles("
 cmake_pop_check_state()
 if(NOT VKMINI_SHARED_SHADERC_LINKS)
     set(VKMINI_SHADERC)
-    foreach(part shaderc_combined glslang MachineIndependent OSDependent HLSL OGLCompiler GenericCodeGen SPIRV)
+    foreach(part shaderc_combined glslang MachineIndependent OSDependent HLSL OGLCompiler GenericCodeGen
+            SPIRV SPIRV-Tools-opt SPIRV-Tools)
         find_library(VKMINI_STATIC_${part} ${part} REQUIRED)
         list(APPEND VKMINI_SHADERC ${VKMINI_STATIC_${part}})
     endforeach()
-    list(APPEND VKMINI_SHADERC SPIRV-Tools-opt)
 endif()

@@ -4,10 +4,14 @@ include(CMakePackageConfigHelpers)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vkmini)
 set(pkgconfig_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(vkconst PROPERTIES INSTALL_RPATH
-    $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${bin_to_lib})
-install(TARGETS vkmini vkconst EXPORT vkmini-targets
+if(TARGET vkconst)
+    file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(vkconst PROPERTIES INSTALL_RPATH
+        $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${bin_to_lib})
+    install(TARGETS vkconst EXPORT vkmini-targets)
+    set(programs $<TARGET_FILE:vkconst>)
+endif()
+install(TARGETS vkmini EXPORT vkmini-targets
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vkmini)
 install(DIRECTORY common/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vkmini
     FILES_MATCHING PATTERN *.hpp PATTERN sources.hpp EXCLUDE)

@@ -1,6 +1,13 @@
 # Functions for projects that use vkmini. docs/using.md describes them.
 # Relative paths are from the calling CMakeLists.txt, where vkconst runs.
 
+function(_vkmini_require_vkconst caller)
+    if(NOT TARGET vkmini::vkconst)
+        message(FATAL_ERROR "${caller} needs vkconst, which was left out of this vkmini. "
+            "Install SPIRV-Tools, then build vkmini again.")
+    endif()
+endfunction()
+
 function(_vkmini_compile_flags out caller)
     if(arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "${caller} does not know: ${arg_UNPARSED_ARGUMENTS}")
@@ -12,6 +19,7 @@ endfunction()
 
 function(vkmini_shader_header target header)
     cmake_parse_arguments(PARSE_ARGV 2 arg "EMBED" "PROGRAM;NAMESPACE" "SHADERS;INCLUDE_DIRS;DEFINES")
+    _vkmini_require_vkconst(vkmini_shader_header)
     _vkmini_compile_flags(flags vkmini_shader_header)
     if(NOT arg_SHADERS)
         message(FATAL_ERROR "vkmini_shader_header needs SHADERS")
@@ -42,6 +50,7 @@ endfunction()
 function(vkmini_shader_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHADER;EXPECTED;SIZE;TOLERANCE;INVOCATIONS;BUFFER_TOLERANCE"
         "SPEC;PUSH;UNIFORMS;TEXTURES;BUFFERS;BUFFER_SIZES;EXPECTED_BUFFERS;INCLUDE_DIRS;DEFINES;FLAGS")
+    _vkmini_require_vkconst(vkmini_shader_test)
     _vkmini_compile_flags(flags vkmini_shader_test)
     if(NOT arg_SHADER OR NOT (arg_EXPECTED OR arg_EXPECTED_BUFFERS))
         message(FATAL_ERROR "vkmini_shader_test needs SHADER, and EXPECTED or EXPECTED_BUFFERS")

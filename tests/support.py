@@ -36,9 +36,18 @@ def environment(changes):
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
+def skip_if_left_out(*programs):
+    """Skips the test if one of these targets lacked a library, and so was not built."""
+    for program in programs:
+        if (note := BUILD / "left-out" / program).is_file():
+            raise unittest.SkipTest(f"lacks {note.read_text()}")
+
+
 def launch(command, changes):
-    """The words and the environment that start a program."""
+    """The words and the environment that start a program. Skips the test if that was left out."""
     argv, env = words(*command), environment(changes)
+    if Path(argv[0]).is_relative_to(BUILD):
+        skip_if_left_out(*Path(argv[0]).relative_to(BUILD).parts)
     if env.get("VKMINI_HIDE") and Path(argv[0]).is_relative_to(BUILD):
         env["LD_PRELOAD"] = f"{fault_library()} {env.get('LD_PRELOAD', '')}"
     if EMULATOR and os.path.exists(f"{argv[0]}.exe"):

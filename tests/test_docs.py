@@ -8,7 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import BUILD, ROOT, Case, code_blocks
+from support import BUILD, ROOT, Case, code_blocks, skip_if_left_out
 
 
 class Docs(Case):
@@ -19,6 +19,7 @@ class Docs(Case):
         )
 
     def test_nothing_is_stale(self):
+        skip_if_left_out("vkconst")
         self.assertIn("up to date", self.docs("--check"))
 
     def test_a_stale_listing_and_picture_are_found_and_refreshed(self):
@@ -35,12 +36,14 @@ class Docs(Case):
         self.docs("--check --root", self.folder)
 
     def test_the_commands_on_the_vkconst_page_run(self):
+        skip_if_left_out("vkconst")
         shutil.copytree(ROOT / "docs/examples", self.folder / "examples")
         script = self.write("page.sh", "".join(code_blocks("docs/vkconst.md", "sh")))
         output = self.run_program("bash -e", script, env={"PATH": f"{BUILD}:{os.environ['PATH']}"})
         self.assertIn("match: 262144 pixels", output)
 
     def test_the_commands_for_your_own_shader_run(self):
+        skip_if_left_out("vkconst")
         shutil.copytree(ROOT / "docs/examples", self.folder / "docs/examples")
         self.run_program(BUILD / "p23-pipelinecache/app", "--cache-dir build/my-cache --headless")
         for page in [ROOT / "README.md", *sorted(ROOT.glob("p[0-9]*/README.md"))]:

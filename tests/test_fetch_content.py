@@ -5,11 +5,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from support import ROOT, Case, code_blocks
+from support import ROOT, Case, code_blocks, skip_if_left_out
 
 
 class Fetched(Case):
     def test_the_example_builds_runs_and_gets_nothing_more(self):
+        skip_if_left_out("vkconst")
         outside = Path(self.enterContext(tempfile.TemporaryDirectory()))
         origin, project = outside / "origin", outside / "rings"
         for part in ("cmake", "common", "tools", "tests", "bench", "p21-specconst"):

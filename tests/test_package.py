@@ -8,7 +8,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from support import BUILD, ROOT, VKCONST, Case, code_blocks
+from support import BUILD, ROOT, VKCONST, Case, code_blocks, skip_if_left_out
 
 # A .deb of a build on other libraries than Debian's would name the wrong dependencies.
 ON_DEBIAN = os.environ["VKMINI_VULKAN_INCLUDE"] == "/usr/include" and shutil.which("dpkg-shlibdeps")
@@ -17,6 +17,7 @@ ON_DEBIAN = os.environ["VKMINI_VULKAN_INCLUDE"] == "/usr/include" and shutil.whi
 class Installed(Case):
     def setUp(self):
         super().setUp()
+        skip_if_left_out("vkconst")
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.env = {"HOME": self.home, "CXX": os.environ["VKMINI_CXX"]}
         self.install, self.pack, self.build, self.by_hand = code_blocks("docs/using.md", "sh")

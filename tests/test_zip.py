@@ -7,12 +7,13 @@ import tempfile
 from pathlib import Path
 
 from display import Display
-from support import BUILD, ROOT, ChapterCase
+from support import BUILD, ROOT, ChapterCase, skip_if_left_out
 from vkcheck import read_ppm, write_ppm
 
 
 class Zip(ChapterCase):
     def test_it_runs_by_itself(self):
+        skip_if_left_out("vkconst")
         self.run_program("cpack -B . --config", BUILD / "CPackConfig.cmake")
         (archive,) = self.folder.glob("*.zip")
         away = Path(self.enterContext(tempfile.TemporaryDirectory()))

@@ -17,7 +17,9 @@ have() { command -v "$1" >/dev/null; }
 # The Debian packages in the named groups of packages.txt.
 packages_of() {
     local group
-    for group; do sed -n "s/^$group: *//p" "$root/scripts/lib/packages.txt"; done | tr ' ' '\n'
+    for group; do
+        sed -nE "s/^([^#:]* )?$group( [^:]*)?: *//p" "$root/scripts/lib/packages.txt"
+    done | tr ' ' '\n'
 }
 
 install_with_apt() {
@@ -35,6 +37,7 @@ install_with_apt() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    touch -c "$build/CMakeCache.txt" # so that the next build takes in what was left out
 }
 
 # GLFW 3.3 is built for X11 or for Wayland, and apt installs only one. The tests need both.

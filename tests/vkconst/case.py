@@ -1,13 +1,17 @@
 import json
 import re
 
-from support import NO_DRIVER, ROOT, VKCONST, Case
+from support import NO_DRIVER, ROOT, VKCONST, Case, skip_if_left_out
 
 SHADERS = ROOT / "tests" / "shaders"
 FAULTS = SHADERS / "faults"
 
 
 class VkconstCase(Case):
+    def setUp(self):
+        skip_if_left_out("vkconst")
+        super().setUp()
+
     def vkconst(self, *arguments, **options):
         """Without the lines of progress, which only a slow machine shows."""
         return re.sub(r"(?m)^working: .*\n", "", self.run_program(VKCONST, *arguments, **options))
