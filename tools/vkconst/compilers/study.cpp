@@ -1,6 +1,7 @@
 #include "compilers/study.hpp"
 
 #include "base/workers.hpp"
+#include "compilers/code_size.hpp"
 #include "compilers/meter.hpp"
 #include "edit/rewrite.hpp"
 #include "edit/run_time.hpp"
