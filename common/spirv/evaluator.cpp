@@ -1,6 +1,8 @@
 #include "evaluator.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace vkmini::reader {
 namespace {
@@ -58,12 +60,115 @@ MaybeBits binary(std::uint32_t operation, const Value& left, const Value& right)
     }
 }
 
-MaybeBits scalarOperation(std::uint32_t operation, std::span<const Value* const> in) {
+/// Whether every device takes the number as it is. One may flush a denormal, or assume no NaN.
+bool isOrdinary(double number, Scalar type) {
+    const int leastExponent = type.bits == 16 ? -14 : type.bits == 32 ? -126 : -1022;
+    return number == 0 || std::abs(number) >= std::ldexp(1.0, leastExponent);
+}
+
+std::optional<double> realOf(const Value& value) {
+    if (value.type.kind != Scalar::Kind::Float) return std::nullopt;
+    const double number = std::get<double>(decodeNumber(value.type, value.bits).value);
+    return isOrdinary(number, value.type) ? std::optional(number) : std::nullopt;
+}
+
+/// Nothing if the number would be rounded, because the device chooses the direction.
+MaybeBits exactly(double number, Scalar type) {
+    const double largest = type.bits == 16   ? 65504
+                           : type.bits == 32 ? std::numeric_limits<float>::max()
+                                             : std::numeric_limits<double>::max();
+    if (type.kind != Scalar::Kind::Float || !isOrdinary(number, type) || std::abs(number) > largest)
+        return std::nullopt;
+    const std::uint64_t bits = encodeNumber(type, number);
+    return realOf({.type = type, .bits = bits}) == number ? MaybeBits(bits) : std::nullopt;
+}
+
+MaybeBits exactSum(double a, double b, Scalar type) {
+    const double sum = a + b;
+    return sum - a == b && sum - b == a ? exactly(sum, type) : std::nullopt;
+}
+
+MaybeBits exactProduct(double a, double b, Scalar type) {
+    // The fractions stand in for the numbers, so that the error cannot underflow to 0.
+    int exponent = 0;
+    const double x = std::frexp(a, &exponent);
+    const double y = std::frexp(b, &exponent);
+    const bool underflows = a * b == 0 && x * y != 0;
+    return !underflows && std::fma(x, y, -(x * y)) == 0 ? exactly(a * b, type) : std::nullopt;
+}
+
+/// With no NaN, the ordered and the unordered comparisons agree.
+MaybeBits realBinary(std::uint32_t operation, double a, double b, Scalar type) {
+    switch (operation) {
+    case spv::OpFAdd: return exactSum(a, b, type);
+    case spv::OpFSub: return exactSum(a, -b, type);
+    case spv::OpFMul: return exactProduct(a, b, type);
+    case spv::OpFOrdEqual:
+    case spv::OpFUnordEqual: return a == b;
+    case spv::OpFOrdNotEqual:
+    case spv::OpFUnordNotEqual: return a != b;
+    case spv::OpFOrdLessThan:
+    case spv::OpFUnordLessThan: return a < b;
+    case spv::OpFOrdLessThanEqual:
+    case spv::OpFUnordLessThanEqual: return a <= b;
+    case spv::OpFOrdGreaterThan:
+    case spv::OpFUnordGreaterThan: return a > b;
+    case spv::OpFOrdGreaterThanEqual:
+    case spv::OpFUnordGreaterThanEqual: return a >= b;
+    default: return std::nullopt;
+    }
+}
+
+MaybeBits realUnary(std::uint32_t operation, double number, Scalar type) {
+    const double whole = std::trunc(number);
+    const double range = std::ldexp(1.0, static_cast<int>(type.bits));
+    switch (operation) {
+    case spv::OpFNegate: return exactly(-number, type);
+    case spv::OpFConvert: return exactly(number, type);
+    case spv::OpConvertFToU:
+        if (number < 0 || whole >= range) return std::nullopt;
+        return static_cast<std::uint64_t>(whole);
+    case spv::OpConvertFToS:
+        if (whole < -range / 2 || whole >= range / 2) return std::nullopt;
+        return static_cast<std::int64_t>(whole);
+    default: return std::nullopt;
+    }
+}
+
+MaybeBits integerAsReal(const Value& value, bool isSigned, Scalar type) {
+    constexpr double kFirstGap = 0x1p53; // from here on, a double lacks some integers
+    const double number = isSigned ? static_cast<double>(signExtend(value.bits, value.type.bits))
+                                   : static_cast<double>(value.bits);
+    return std::abs(number) < kFirstGap ? exactly(number, type) : std::nullopt;
+}
+
+/// For operands of which some are not known: false && x, and true || x.
+MaybeBits shortCircuit(std::uint32_t operation, std::span<const Value* const> in) {
+    if (operation != spv::OpLogicalAnd && operation != spv::OpLogicalOr) return std::nullopt;
+    const bool deciding = operation == spv::OpLogicalOr;
+    for (const Value* value : in) {
+        if (value != nullptr && (value->bits != 0) == deciding) return deciding;
+    }
+    return std::nullopt;
+}
+
+MaybeBits scalarOperation(std::uint32_t operation, std::span<const Value* const> in, Scalar type) {
     if (in.size() == 3 && operation == spv::OpSelect) return in[in[0]->bits != 0 ? 1 : 2]->bits;
+    if (operation == spv::OpBitcast)
+        return in[0]->type.bits == type.bits ? MaybeBits(in[0]->bits) : std::nullopt;
+    if (in[0]->type.kind == Scalar::Kind::Float) {
+        const std::optional<double> first = realOf(*in.front());
+        const std::optional<double> last = realOf(*in.back());
+        if (!first || !last) return std::nullopt;
+        return in.size() == 1 ? realUnary(operation, *first, type)
+                              : realBinary(operation, *first, *last, type);
+    }
     if (in.size() == 2) return binary(operation, *in[0], *in[1]);
     switch (operation) {
     case spv::OpSConvert: return signExtend(in[0]->bits, in[0]->type.bits);
     case spv::OpUConvert: return in[0]->bits;
+    case spv::OpConvertSToF: return integerAsReal(*in[0], true, type);
+    case spv::OpConvertUToF: return integerAsReal(*in[0], false, type);
     case spv::OpSNegate: return -in[0]->bits;
     case spv::OpNot: return ~in[0]->bits;
     case spv::OpLogicalNot: return in[0]->bits == 0;
@@ -128,8 +233,13 @@ const Value* Evaluator::operate(const Instruction& op, Scalar type, std::uint32_
         const Value* value = valueOf(op[3]);
         for (const std::uint32_t index : op.from(4))
             value = value != nullptr ? value->part(index) : nullptr;
-        return value;
+        // A part of a null struct has a type of its own.
+        return value != nullptr && value->isNull ? keep({.type = type, .isNull = true}) : value;
     }
+    case spv::OpCopyObject: return valueOf(op[3]);
+    case spv::OpCompositeConstruct: return construct(type, count, op.from(3));
+    case spv::OpAny:
+    case spv::OpAll: return anyOrAll(op[2] == spv::OpAny, type, valueOf(op[3]));
     case spv::OpCompositeInsert: return insert(valueOf(op[3]), valueOf(op[4]), op.from(5));
     case spv::OpVectorShuffle: {
         const Value* first = valueOf(op[3]);
@@ -157,6 +267,34 @@ const Value* Evaluator::operate(const Instruction& op, Scalar type, std::uint32_
     }
 }
 
+const Value* Evaluator::construct(Scalar type, std::uint32_t count,
+                                  std::span<const std::uint32_t> ids) {
+    const bool isVector = count > 1;
+    std::vector<const Value*> parts;
+    for (const std::uint32_t id : ids) {
+        const Value* value = valueOf(id);
+        if (isVector && value != nullptr && !value->parts.empty()) {
+            if (value->parts.size() > count) return nullptr;
+            parts.insert(parts.end(), value->parts.begin(), value->parts.end());
+        } else {
+            parts.push_back(value);
+        }
+    }
+    // A vector that is null or not known was taken for one component, which misplaces the rest.
+    if (isVector && parts.size() != count) return nullptr;
+    return keep(composite(type, std::move(parts)));
+}
+
+const Value* Evaluator::anyOrAll(bool isAny, Scalar type, const Value* vector) {
+    constexpr std::size_t kMostComponents = 4;
+    if (vector == nullptr || vector->parts.size() > kMostComponents) return nullptr;
+    if (vector->isNull) return derive(type, 0, {});
+    const auto& parts = vector->parts;
+    if (const MaybeBits bits = shortCircuit(isAny ? spv::OpLogicalOr : spv::OpLogicalAnd, parts))
+        return derive(type, *bits, parts);
+    return std::ranges::count(parts, nullptr) == 0 ? derive(type, isAny ? 0 : 1, parts) : nullptr;
+}
+
 const Value* Evaluator::insert(const Value* object, const Value* composite,
                                std::span<const std::uint32_t> path) {
     // Inserting copies, so only vectors and the like are followed: a large array would cost its
@@ -181,11 +319,13 @@ const Value* Evaluator::componentwise(std::uint32_t operation, Scalar type, std:
             const Value* value = valueOf(id);
             in.push_back(value != nullptr && !value->parts.empty() ? value->part(component)
                                                                    : value);
-            if (in.back() == nullptr) return nullptr;
         }
-        const MaybeBits bits = scalarOperation(operation, in);
-        dividedByZero_ =
-            dividedByZero_ || (!bits && operation >= spv::OpUDiv && operation <= spv::OpSMod);
+        const bool allKnown = std::ranges::count(in, nullptr) == 0;
+        const MaybeBits bits =
+            allKnown ? scalarOperation(operation, in, type) : shortCircuit(operation, in);
+        const bool divides = operation == spv::OpUDiv || operation == spv::OpSDiv ||
+                             (operation >= spv::OpUMod && operation <= spv::OpSMod);
+        dividedByZero_ = dividedByZero_ || (allKnown && !bits && divides);
         if (!bits) return nullptr;
         results.push_back(derive(type, truncateBits(*bits, type.bits), in));
     }

@@ -35,10 +35,16 @@ public:
     const Value* valueOf(std::uint32_t id) const;
     bool dividedByZero() const { return dividedByZero_; }
 
+    /// The result of an OpSpecConstantOp, without giving it to the id. Null if it is not known.
+    const Value* operate(const Instruction& op, Scalar type, std::uint32_t count);
+    /// For an id in a function, whose value may differ from one look to the next.
+    void assume(std::uint32_t id, const Value* value) { ids_[id] = value; }
+
 private:
     const Value* keep(Value value) { return &values_.emplace_back(std::move(value)); }
     const Value* derive(Scalar type, std::uint64_t bits, std::span<const Value* const> from);
-    const Value* operate(const Instruction& op, Scalar type, std::uint32_t count);
+    const Value* construct(Scalar type, std::uint32_t count, std::span<const std::uint32_t> ids);
+    const Value* anyOrAll(bool isAny, Scalar type, const Value* vector);
     const Value* componentwise(std::uint32_t operation, Scalar type, std::uint32_t count,
                                std::span<const std::uint32_t> ids);
     const Value* insert(const Value* object, const Value* composite,

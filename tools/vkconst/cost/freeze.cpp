@@ -1,6 +1,5 @@
+#include "edit/freeze.hpp"
 #include "commands.hpp"
-#include "edit/passes.hpp"
-#include "edit/rewrite.hpp"
 #include "input/combinations.hpp"
 #include "run/watchdog.hpp"
 
@@ -23,32 +22,12 @@ int freezeCommand(const Arguments& arguments) {
     Dependencies looked;
     Module module = input.load(file, looked);
     requireNotAnInput(looked, output);
-    validateForDriver(module);
     const vkmini::ConstantBits values =
         Combinations(module.reflection, parseAssignments("--spec", specs), 1).bits(0);
-    const auto requireLegalValues = [&] {
-        for (std::size_t i = 0; i < module.reflection.entryPoints.size(); ++i)
-            module.entryWith(i, values);
-    };
-    // With a constant left open, a size that is wrong now may still become right.
-    if (values.size() == module.reflection.constants.size()) requireLegalValues();
-    explainCrashes("SPIRV-Tools crashed on " + file +
-                   "; either a value divides by zero or overflows, or the module uses an extension "
-                   "that needs a newer SPIRV-Tools");
-    std::optional<Module> result;
-    try {
-        validateForDriver(result.emplace(file, frozen(module.spirv, values)));
-    } catch (const vkmini::Error&) {
-        requireLegalValues(); // it has the better words
-        throw;
-    }
-    for (const vkmini::EntryPoint& entry : result->reflection.entryPoints) {
-        for (std::size_t axis = 0; axis < 3 && entry.workgroup; ++axis) {
-            if (entry.workgroup->size[axis] == 0 && entry.workgroup->dependsOn[axis].empty())
-                throw vkmini::Error("{}: the workgroup's {} would be 0", file, "xyz"[axis]);
-        }
-    }
-    const vkmini::ByteView bytes = vkmini::bytesOf<std::uint32_t>(result->spirv);
+    explainCrashes("SPIRV-Tools crashed on " + file);
+    const Frozen result = freeze(std::move(module), values, true);
+    if (!result.note.empty()) fmt::print(stderr, "note: {}\n", result.note);
+    const vkmini::ByteView bytes = vkmini::bytesOf<std::uint32_t>(result.spirv);
     if (output == "-") {
         (void)std::fwrite(bytes.data(), 1, bytes.size(), stdout); // a failure is seen at the exit
     } else {

@@ -1,6 +1,7 @@
 // Changing a valid SPIR-V module.
 #pragma once
 
+#include "spirv/instructions.hpp"
 #include "spirv/stage.hpp"
 
 #include <spirv/unified1/spirv.hpp>
@@ -11,10 +12,36 @@ namespace vkconst {
 
 using Words = std::vector<std::uint32_t>;
 
+/// A vector that throws for an operand that is not there.
+class Operands : public Words {
+public:
+    using Words::Words;
+    Operands() = default;
+    Operands(Words words) : Words(std::move(words)) {}
+
+    std::uint32_t& operator[](std::size_t index) { return data()[checked(index)]; }
+    const std::uint32_t& operator[](std::size_t index) const { return data()[checked(index)]; }
+    std::uint32_t& front() { return (*this)[0]; }
+    const std::uint32_t& front() const { return (*this)[0]; }
+    std::uint32_t& back() { return (*this)[size() - 1]; }
+    const std::uint32_t& back() const { return (*this)[size() - 1]; }
+
+private:
+    std::size_t checked(std::size_t index) const {
+        if (index >= size()) throw vkmini::Error("damaged SPIR-V: an instruction is too short");
+        return index;
+    }
+};
+
 struct Op {
     spv::Op opcode;
-    Words operands = {};
+    Operands operands = {};
 };
+
+/// A view of it, for code that only reads.
+inline vkmini::Instruction instructionOf(const Op& op) {
+    return {static_cast<std::uint32_t>(op.opcode), op.operands};
+}
 
 class Editor {
 public:

@@ -5,10 +5,11 @@
 
 namespace vkconst {
 
-/// With these values baked in, and the dead code gone. The other constants stay constants.
-vkmini::Spirv frozen(const vkmini::Spirv& spirv, const vkmini::ConstantBits& values);
+/// Without the code that its constants make dead. Specialization constants stay, used or not.
+vkmini::Spirv withoutDeadCode(const vkmini::Spirv& spirv);
 
 /// With every constant baked in and no names, so that equal programs give equal words.
+/// It is for measuring, not for running: some of these passes change results.
 vkmini::Spirv folded(const vkmini::Spirv& spirv, const vkmini::ConstantBits& values);
 
 /// With every call inlined, so that an entry point is one function.

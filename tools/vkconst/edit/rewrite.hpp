@@ -11,6 +11,12 @@ vkmini::Needs validateForDriver(Module& module);
 
 bool isValid(const vkmini::Spirv& spirv);
 
+/// The validator's first line; empty for a valid module.
+std::string complaintAbout(const vkmini::Spirv& spirv, bool scalarLayout = true);
+
+/// The module's capabilities and extensions that are newer than SPIRV-Tools; empty if it has none.
+std::string unknownToValidator(const vkmini::Spirv& spirv);
+
 /// The first binding of set 0 above all that the entry point has.
 std::uint32_t freeBindingOf(const vkmini::EntryPoint& entry);
 
