@@ -66,6 +66,7 @@ public:
         }
         program_.emplace(
             vk, std::vector<Shader>{{vk, kFullscreenTriangle}, {vk, kSpots.with(source)}}, sets);
+        layout_ = program_->layout();
         pipeline_ = createPipeline(vk, {*program_});
         for (int draw = 0; draw < (shared ? 1 : kDraws); ++draw) values_.push_back(spotsOf(draw));
     }
@@ -86,13 +87,12 @@ public:
 
 private:
     void send(vk::CommandBuffer cmd, const Spots& spots, std::uint32_t offset) const {
-        const vk::PipelineLayout layout = program_->layout();
-        if (source_ == "PUSHED") return cmd.pushConstants<glm::vec4>(layout, kFragment, 0, spots);
+        if (source_ == "PUSHED") return cmd.pushConstants<glm::vec4>(layout_, kFragment, 0, spots);
         buffer_.write(offset, spots);
         if (set_.set) {
-            cmd.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, layout, 0, set_.set, offset);
+            cmd.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, layout_, 0, set_.set, offset);
         } else {
-            cmd.pushConstants<vk::DeviceAddress>(layout, kFragment, 0, buffer_.address + offset);
+            cmd.pushConstants<vk::DeviceAddress>(layout_, kFragment, 0, buffer_.address + offset);
         }
     }
 
@@ -100,6 +100,7 @@ private:
     Buffer buffer_;
     DescriptorSet set_;
     std::optional<Program> program_;
+    vk::PipelineLayout layout_;
     vk::UniquePipeline pipeline_;
     std::vector<Spots> values_;
 };

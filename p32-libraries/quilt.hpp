@@ -163,6 +163,7 @@ public:
     }
 
     void draw(const vkmini::Frame& frame, Way& way) const {
+        if (!program_ || !push_) throw vkmini::Error("the quilt has no shaders yet");
         const int columns = static_cast<int>(std::ceil(std::sqrt(materials)));
         const glm::ivec2 grid(columns, (materials + columns - 1) / columns);
         frame.fill({frame.tile(0, 1, 1)}, {0.2F, 0.24F, 0.4F, 1});

@@ -23,11 +23,11 @@ std::vector<std::uint32_t> memoryTypesFor(Memory memory, const vk::MemoryRequire
     // [rank]
     // By their flags, since drivers differ in whether the host's types or the device's come first.
     const bool wantsLocal = memory == Memory::Device || memory == Memory::Upload;
-    std::ranges::stable_sort(types, {}, [&](std::uint32_t i) {
+    std::ranges::sort(types, {}, [&](std::uint32_t i) {
         const vk::MemoryPropertyFlags flags = offered.memoryTypes[i].propertyFlags;
         const bool slowToRead = memory == Memory::Readback && !(flags & eHostCached);
         const bool misplaced = static_cast<bool>(flags & eDeviceLocal) != wantsLocal;
-        return std::pair(slowToRead, misplaced);
+        return std::tuple(slowToRead, misplaced, i);
     });
     // [/rank]
     return types;
