@@ -48,7 +48,7 @@ function(vkmini_shader_header target header)
 endfunction()
 
 function(vkmini_shader_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHADER;EXPECTED;SIZE;TOLERANCE;INVOCATIONS;BUFFER_TOLERANCE"
+    cmake_parse_arguments(PARSE_ARGV 1 arg ALLOW_FLAT "SHADER;EXPECTED;SIZE;TOLERANCE;INVOCATIONS;BUFFER_TOLERANCE"
         "SPEC;PUSH;UNIFORMS;TEXTURES;BUFFERS;BUFFER_SIZES;EXPECTED_BUFFERS;INCLUDE_DIRS;DEFINES;FLAGS")
     _vkmini_require_vkconst(vkmini_shader_test)
     _vkmini_compile_flags(flags vkmini_shader_test)
@@ -70,18 +70,21 @@ function(vkmini_shader_test name)
     if(DEFINED arg_INVOCATIONS)
         list(APPEND flags --invocations=${arg_INVOCATIONS})
     endif()
-    if(NOT DEFINED arg_BUFFER_TOLERANCE)
-        set(arg_BUFFER_TOLERANCE 0.0001)
+    if(DEFINED arg_BUFFER_TOLERANCE)
+        list(APPEND flags --tolerance=${arg_BUFFER_TOLERANCE})
+    endif()
+    if(arg_ALLOW_FLAT)
+        list(APPEND flags --allow-flat)
     endif()
     if(arg_EXPECTED)
         cmake_path(ABSOLUTE_PATH arg_EXPECTED)
     endif()
-    set(render ${arg_SHADER} --size=${arg_SIZE} ${flags} ${arg_SPEC} ${arg_PUSH} ${arg_UNIFORMS}
+    set(render ${arg_SHADER} --prove --size=${arg_SIZE} ${flags} ${arg_SPEC} ${arg_PUSH} ${arg_UNIFORMS}
         ${arg_TEXTURES} ${arg_BUFFERS} ${arg_BUFFER_SIZES} ${arg_FLAGS})
     add_test(NAME ${name}
         COMMAND "${CMAKE_COMMAND}" "-Dvkconst=$<TARGET_FILE:vkmini::vkconst>" "-Drender=${render}"
             "-Dexpected=${arg_EXPECTED}" "-Dtolerance=${arg_TOLERANCE}"
-            "-Dbuffers=${arg_EXPECTED_BUFFERS}" "-Dbuffer_tolerance=${arg_BUFFER_TOLERANCE}"
+            "-Dbuffers=${arg_EXPECTED_BUFFERS}"
             "-Dfolder=${CMAKE_CURRENT_BINARY_DIR}/shader-tests/${name}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/VkminiShaderTest.cmake"
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

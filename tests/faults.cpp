@@ -44,7 +44,6 @@ PFN_vkVoidFunction failures(std::string_view name, PFN_vkVoidFunction real) {
     REFUSE(vkCreateDescriptorPool, "creation");
     REFUSE(vkAllocateDescriptorSets, "creation");
     REFUSE(vkCreatePipelineLayout, "creation");
-    REFUSE(vkCreateComputePipelines, "creation");
     REFUSE(vkCreateQueryPool, "creation");
     REFUSE(vkQueueSubmit2, "vkQueueSubmit2");
     MISREPORT(vkQueuePresentKHR);
@@ -72,6 +71,22 @@ PFN_vkVoidFunction watched(std::string_view name, PFN_vkVoidFunction real) {
         submissions.notify_all();
         if (strikes("slow")) std::this_thread::sleep_for(std::chrono::milliseconds(Fault().result));
         return strikes("vkQueueSubmit") ? injectedResult() : call(args...);
+    });
+    // "crash-compiling" ends the process over the pipeline whose first constant is RESULT.
+    REPLACE(vkCreateComputePipelines, [](auto call, auto device, auto cache, auto count, auto* info,
+                                         auto... rest) {
+        if (strikes("crash-compiling")) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(50)); // so that others overlap
+            if (*static_cast<const int*>(info->stage.pSpecializationInfo->pData) == Fault().result)
+                std::_Exit(3);
+        }
+        const auto* checks = static_cast<const VkPipelineRobustnessCreateInfoEXT*>(info->pNext);
+        if (checks != nullptr &&
+            checks->sType == VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT &&
+            checks->images == VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_DISABLED_EXT &&
+            strikes("trace"))
+            (void)std::fputs("images unchecked\n", stderr);
+        return strikes("creation") ? injectedResult() : call(device, cache, count, info, rest...);
     });
     REPLACE(vkCreateGraphicsPipelines, [](auto call, auto device, auto cache, auto... rest) {
         const bool yields =

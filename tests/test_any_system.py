@@ -58,6 +58,13 @@ class AnySystem(ChapterCase):
         self.assertIn(b"\n", module)
         self.assertEqual(self.bytes_printed(f"{flags} -"), module)
 
+    def test_a_run_that_hangs_is_ended(self):
+        slow = ROOT / "tests/shaders/faults/one_slow.comp"
+        shutil.copy(slow, self.folder)
+        flags = f"{self.cpu_device()} --spec WORK=60000,1 --invocations 1048576 --time-limit 3"
+        said = self.run_program(VKCONST, "tune one_slow.comp", flags)
+        self.assertRegex(said, "(?s)WORK=60000: it ran past the limit.*best: WORK=1")
+
     def test_sweep_and_tune(self):
         said = self.run_program(VKCONST, f"sweep {self.shader} --spec N=10,11 --headless s.png")
         self.assertRegex(said, r"(?s)\b10\b.*\b11\b")

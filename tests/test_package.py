@@ -92,6 +92,9 @@ class Installed(Case):
         failure = self.shell("ctest --test-dir ~/rings/build --output-on-failure", status=8)
         self.assertIn("VKMINI_ACCEPT=1", failure)
         self.assertTrue((project / "build/shader-tests/square-rings/difference.png").exists())
+        shader.write_text(text.replace("wave), 1.0)", "0.0), 1.0)"))
+        accept = "VKMINI_ACCEPT=1 ctest --test-dir ~/rings/build --output-on-failure"
+        self.assertIn("the same value everywhere", self.shell(accept, status=8))
 
     def test_the_tarball_and_the_deb(self):
         self.shell(self.pack if ON_DEBIAN else self.pack.strip() + " -G TGZ")

@@ -14,9 +14,9 @@ namespace {
 constexpr double kSubmissionMs = 20;
 
 /// Rivals, each recorded between two timestamps of its own.
-class Race {
+class Turns {
 public:
-    Race(const Vk& vk, std::span<const Record> rivals, const Record& prepare = {})
+    Turns(const Vk& vk, std::span<const Record> rivals, const Record& prepare = {})
         : vk_(vk), timestampBits_(timestampBitsOf(vk)), done_(vk.device->createFenceUnique({})),
           queries_(vk.device->createQueryPoolUnique(
               {{}, vk::QueryType::eTimestamp, 2 * static_cast<std::uint32_t>(rivals.size() + 1)})),
@@ -97,11 +97,11 @@ private:
 
 /// A GPU that has idled runs several times slower for a few tenths of a second, and steadily so.
 /// Equal samples alone therefore do not show that it is awake.
-void workUntilSteady(Race& race, std::size_t rival) {
+void workUntilSteady(Turns& turns, std::size_t rival) {
     constexpr double kAtLeastMs = 500, kAtMostMs = 3000, kAgreement = 0.02;
     const Stopwatch clock;
     for (double earlier = 0; clock.milliseconds() < kAtMostMs;) {
-        const double now = race.run(race.repeated({rival}))[rival];
+        const double now = turns.run(turns.repeated({rival}))[rival];
         const bool steady = std::abs(now - std::exchange(earlier, now)) <= kAgreement * now;
         if (steady && clock.milliseconds() >= kAtLeastMs) return;
     }
@@ -119,7 +119,7 @@ GpuTimer::GpuTimer(const Vk& vk) : vk_(vk) {
 }
 
 double GpuTimer::milliseconds(const Record& record) const {
-    return Race(vk_, {}).runFresh(record);
+    return Turns(vk_, {}).runFresh(record);
 }
 
 std::vector<Timing> GpuTimer::compare(std::span<const Record> rivals, int rounds,
@@ -137,24 +137,24 @@ std::vector<Timing> GpuTimer::takeTurns(std::span<const Record> rivals, int roun
     Progress progress("timing", rivals.size() * (rounds + 1));
     constexpr double kStaysAwakeMs = 250;
     const bool isAwake = sinceCompare_ && sinceCompare_->milliseconds() < kStaysAwakeMs;
-    Race race(vk_, rivals, prepare);
+    Turns turns(vk_, rivals, prepare);
     std::vector<std::size_t> order(rivals.size());
     std::iota(order.begin(), order.end(), 0);
 
     // The first run does not count: a driver may compile or move memory then.
-    const std::vector<double> first = race.run(order, &progress);
+    const std::vector<double> first = turns.run(order, &progress);
     const bool hasClocks = !vk_.isCpu();
     if (hasClocks && !isAwake)
-        workUntilSteady(race, std::ranges::find(first, median(first)) - first.begin());
+        workUntilSteady(turns, std::ranges::find(first, median(first)) - first.begin());
 
     std::vector<Timing> timings(rivals.size());
     for (int round = 0; round < rounds; ++round) {
         std::ranges::reverse(order); // so that no rival always follows the same other
         std::vector<double> ms(rivals.size());
         // Between fresh frames the GPU waits for the CPU, so this also keeps its clocks up.
-        if (hasClocks || !recordEachTime) ms = race.run(hasClocks ? race.repeated(order) : order);
+        if (hasClocks || !recordEachTime) ms = turns.run(hasClocks ? turns.repeated(order) : order);
         if (recordEachTime) {
-            for (const std::size_t i : order) ms[i] = race.runFresh(rivals[i]);
+            for (const std::size_t i : order) ms[i] = turns.runFresh(rivals[i]);
         }
         for (std::size_t i = 0; i < rivals.size(); ++i) timings[i].samples.push_back(ms[i]);
         progress.step(rivals.size());

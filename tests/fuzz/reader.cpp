@@ -1,12 +1,12 @@
 // libFuzzer target: any bytes give a reflection and a header, or an Error. scripts/fuzz runs it.
 #include "base/bytes.cpp"
 #include "base/text.cpp"
+#include "cli/reflection_table.cpp"
 #include "header/constants.cpp"
 #include "header/declarations.cpp"
 #include "header/identifiers.cpp"
 #include "header/program.cpp"
 #include "header/structs.cpp"
-#include "cli/reflection_table.cpp"
 #include "spirv/constants.cpp"
 #include "spirv/descriptor.cpp"
 #include "spirv/evaluator.cpp"

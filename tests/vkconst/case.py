@@ -26,6 +26,26 @@ class VkconstCase(Case):
             stdout.seek(0)
             return json.load(stdout)
 
+    def kernel(self, declarations, body):
+        """A compute shader in which `i` is the invocation."""
+        return self.write(
+            "k.comp",
+            f"""#version 460
+            #extension GL_EXT_shader_explicit_arithmetic_types : require
+            #extension GL_EXT_buffer_reference : require
+            layout(local_size_x = 64) in;
+            layout(constant_id = 0) const int K = 0;
+            {declarations}
+            void main() {{ uint i = gl_GlobalInvocationID.x; {body} }}""",
+        )
+
+    def verdicts(self, *arguments, **options):
+        """What tune says of each variant."""
+        return statuses(self.report("tune --validate", *arguments, **options))
+
+    def run_once(self, *arguments, **options):
+        return self.vkconst("render --validate --headless out.ppm", *arguments, **options)
+
     def refusal(self, *arguments):
         """Every command must refuse in the same words, and before it needs a driver."""
         options = {"status": 1, "timeout": 60, "env": NO_DRIVER}
@@ -46,3 +66,7 @@ def block_of(reflection):
 
 def rows(items, *keys):
     return [tuple(item[key] for key in keys) for item in items]
+
+
+def statuses(report):
+    return [variant["status"] for variant in report["variants"]]

@@ -58,4 +58,7 @@ class WithoutCompiler(VkconstCase):
     def test_one_of_several_entry_points(self):
         module = self.assemble((SHADERS / "two_entry_points.spvasm").read_text())
         self.vkconst("cost --entry second", module, env=NO_DRIVER)
-        self.assertIn("first, second", self.vkconst("cost", module, env=NO_DRIVER, status=1))
+        self.assertIn(
+            "first (compute), second (compute)",
+            self.vkconst("cost", module, env=NO_DRIVER, status=1),
+        )

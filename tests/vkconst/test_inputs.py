@@ -140,7 +140,7 @@ class Given(RenderCase):
         self.write("wrong.bin", floats([0, 2, 4.5, *range(6, 200, 2)]))
         self.render(self.job, "--expect result=right.bin")
         said = self.render(self.job, "--expect result=wrong.bin", status=1)
-        self.assertIn("wrong in 1 of 100 words; byte 8 has 4, not 4.5", said)
+        self.assertIn("wrong in 1 of 100 numbers; byte 8 has 4, not 4.5", said)
         self.render(self.job, "--expect result=wrong.bin --tolerance 0.2")
 
     def test_a_buffer_reference_and_a_saved_image(self):
@@ -156,10 +156,8 @@ class Given(RenderCase):
 
     def test_mistakes_name_their_cause(self):
         self.write("odd.bin", bytes(401))
-        self.write("a.npy", b"\x93NUMPY" + bytes(122))
         for flags, status, cause in [
             ("--buffer result=odd.bin", 1, "whole number of elements of 4 bytes"),
-            ("--buffer result=a.npy", 1, "tofile()"),
             ("--buffer result=absent.bin", 1, "No such file"),
             ("--buffer reslut=in.bin", 1, "The shader has: settings (0:0), Source"),
             ("--buffer-size source=8", 1, "400 bytes by in.bin, and 8 by --buffer-size"),

@@ -170,7 +170,7 @@ class Inputs(RenderCase):
         self.run_program(
             "spirv-link --target-env vulkan1.3 a.spv", self.write("b.spv", other), "-o both.spv"
         )
-        self.assertIn("main, more", self.render("both.spv", status=1))
+        self.assertIn("main (fragment), more (fragment)", self.render("both.spv", status=1))
         self.assertEqual(self.render("both.spv --entry main").at(0, 0), b"\xff" * 3)
         self.assertNotIn("made up", self.said)
         self.render("both.spv --entry more")

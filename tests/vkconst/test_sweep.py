@@ -25,7 +25,9 @@ class Sweep(VkconstCase):
 
     def test_the_table_and_the_default_name(self):
         self.assertIn("RINGS=0 SQUARE=false  (same code as #0)", self.vkconst("sweep", RINGS, SIX))
-        self.assertTrue((self.folder / "sweep.png").exists())
+        (self.folder / "sweep.png").unlink()
+        self.vkconst("sweep", RINGS, SIX, "--headless")
+        self.assertEqual([file.name for file in self.folder.iterdir()], ["sweep.png"])
 
     def test_the_same_picture_from_other_code(self):
         said = self.vkconst(

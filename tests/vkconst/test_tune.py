@@ -71,6 +71,16 @@ class Tune(VkconstCase):
         report = self.tune(JOB, "--expect sums=sums.bin --spec STEP=2,4", status=1)
         self.assertIsNone(report["best"])
 
+    def test_an_image_kernel_is_timed_without_bounds_checks_or_a_note_says_so(self):
+        image = "layout(binding = 0, r32f) writeonly uniform image2D picture;"
+        shader = self.kernel(image, "imageStore(picture, ivec2(i, 0), vec4(i));")
+        said = self.vkconst("tune", shader, "--size 64x1", env=fault("trace"))
+        self.assertNotEqual("images unchecked" in said, "include bounds checks" in said)
+
+    def test_no_variant_is_listed_as_faster_than_the_best(self):
+        report = self.tune(JOB, "--spec WASTE=40,20,60,21,22")
+        self.assertEqual(report["best"]["gpu_ms"], min(v["gpu_ms"] for v in report["variants"]))
+
     def test_where(self):
         flags = "--spec 0=8,16 --spec WASTE=1,2,3 --where 'ID0 * WASTE <= 24' --where 'WASTE != 2'"
         self.assertEqual(
@@ -95,6 +105,7 @@ class Tune(VkconstCase):
             struct Cell { vec2 near; uint count; };
             layout(binding = 0) buffer Cells { Cell cells[]; };
             void main() {
+                cells[0] = Cell(vec2(0), 0);
                 cells[1].near = vec2(WHICH == 1 ? 1.00001 : 1, WHICH == 2 ? 2.1 : 2);
                 cells[1].count = WHICH == 3 ? 1000000001 : 1000000000;
                 if (WHICH == 4) cells[0].near.x = uintBitsToFloat(0x7fc00000);

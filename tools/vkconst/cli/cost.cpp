@@ -34,10 +34,12 @@ Json costJson(const Cost& cost) {
 void printStudyAsJson(const Result& result, const Combinations& all) {
     const Summary& summary = result.summary;
     const auto sameCodeAs = sameCodeAmong(result);
-    Json json{{"device", summary.device.empty() ? Json() : Json(summary.device)}, {"variants", Json::array()}};
+    Json json{{"device", summary.device.empty() ? Json() : Json(summary.device)},
+              {"variants", Json::array()}};
     for (const auto& [index, trial] : result.trials) {
         Json variant{{"constants", constantsJson(all, index)}};
-        variant.update(trial.cost ? costJson(*trial.cost) : Json{{"status", "skipped"}, {"reason", trial.reason}});
+        variant.update(trial.cost ? costJson(*trial.cost)
+                                  : Json{{"status", "skipped"}, {"reason", trial.reason}});
         variant["same_code_as"] = indexJson(sameCodeAs[index]);
         json["variants"].push_back(variant);
     }
@@ -50,7 +52,9 @@ void printStudyAsJson(const Result& result, const Combinations& all) {
 }
 
 const Cost& firstCostIn(const Result& result) {
-    return *std::ranges::find_if(result.trials, [](const auto& entry) { return entry.second.cost != nullptr; })->second.cost;
+    return *std::ranges::find_if(result.trials, [](const auto& entry) {
+                return entry.second.cost != nullptr;
+            })->second.cost;
 }
 
 /// Drivers report dozens. These are the instructions, registers, spills and code size.
@@ -76,7 +80,8 @@ void printStudy(const Result& result, const Combinations& all) {
     };
     if (!summary.device.empty()) fmt::print("compiler: {}\n", summary.device);
     fmt::print("{:>8}", "#");
-    for (const vkmini::Statistic& column : columnsOf(firstCostIn(result))) fmt::print("  {}", column.name);
+    for (const vkmini::Statistic& column : columnsOf(firstCostIn(result)))
+        fmt::print("  {}", column.name);
     fmt::print("  constants\n");
     const auto printCost = [&](const std::string& number, const Cost& cost,
                                const std::string& text) {
@@ -87,7 +92,8 @@ void printStudy(const Result& result, const Combinations& all) {
     const auto sameCodeAs = sameCodeAmong(result);
     for (const auto& [index, trial] : result.trials) {
         const std::optional<std::size_t> same = sameCodeAs[index];
-        const std::string text = all.label(index) + (same ? fmt::format("  (same code as #{})", *same) : "");
+        const std::string text =
+            all.label(index) + (same ? fmt::format("  (same code as #{})", *same) : "");
         if (trial.cost) printCost(std::to_string(index), *trial.cost, text);
         if (!trial.cost) fmt::print("{:>8}  skipped: {}: {}\n", index, text, trial.reason);
     }
@@ -123,11 +129,13 @@ std::vector<std::string> notesOnStudy(const Planned& planned, const Result& resu
 int costCommand(const Arguments& arguments) {
     bool asJson = false;
     vkmini::Vk device;
-    vkmini::Flags flags("vkconst cost",
-                        "Shows what a compiler makes of each variant of a shader. Nothing runs. Without --spec it "
-                        "tries both values of each bool.");
+    vkmini::Flags flags(
+        "vkconst cost",
+        "Shows what a compiler makes of each variant of a shader. Nothing runs. Without --spec it "
+        "tries both values of each bool.");
     PlanFlags planFlags(flags, Goal::Cost, device);
-    flags.text("--gpu", planFlags.plan.amdFamily, "NAME", "Compile for this AMD GPU, such as navi21 or polaris10");
+    flags.text("--gpu", planFlags.plan.amdFamily, "NAME",
+               "Compile for this AMD GPU, such as navi21 or polaris10");
     flags.toggle("--assembly", planFlags.plan.withAssembly, "Print the machine code");
     addDeviceFlags(flags, device);
     flags.toggle("--json", asJson, "Print JSON, with all of the driver's statistics");

@@ -7,7 +7,9 @@ namespace vkconst {
 int freezeCommand(const Arguments& arguments) {
     std::string output;
     const vkmini::Vk noDevice;
-    vkmini::Flags flags("vkconst freeze", "Writes a module with the given constants baked in, and the dead code gone.");
+    vkmini::Flags flags(
+        "vkconst freeze",
+        "Writes a module with the given constants baked in, and the dead code gone.");
     PlanFlags planFlags(flags, Goal::Freeze, noDevice);
     flags.text("-o,--output", output, "FILE", "The .spv file to write; - is standard output");
     flags.example("vkconst freeze rings.frag --spec SQUARE=true -o square.spv");

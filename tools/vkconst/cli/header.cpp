@@ -1,10 +1,10 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cli/batch.hpp"
 #include "cli/commands.hpp"
+#include "cli/plan_flags.hpp"
 #include "header/declarations.hpp"
 #include "header/identifiers.hpp"
-#include "cli/batch.hpp"
-#include "cli/plan_flags.hpp"
 
 namespace vkconst {
 namespace {

@@ -20,7 +20,8 @@ std::vector<Assignment> bothValuesOfEachBool(const vkmini::Reflection& module) {
 } // namespace
 
 void addLoaderFlags(vkmini::Flags& flags, ShaderLoader& loader) {
-    flags.choice("--stage", loader.stage, vkmini::stageNames(), "Where a file's or an entry point's name does not tell");
+    flags.choice("--stage", loader.stage, vkmini::stageNames(),
+                 "Where a file's or an entry point's name does not tell");
     flags.texts("-I", loader.includeFolders, "DIR", "A folder to search for #include");
     flags.texts("-D", loader.macros, "NAME[=VALUE]", "A macro to define");
 }
@@ -48,20 +49,25 @@ void PlanFlags::addInputFlags(vkmini::Flags& flags) {
     flags.texts("--buffer-size", bufferSizes_, "NAME=BYTES", "The size of a buffer without a file");
     flags.text("--invocations", plan.invocations, "X[,Y[,Z]]",
                "The size of a compute job; each may be an expression over constants");
-    flags.number("--location", plan.location, -1, 255, "The fragment output to draw; -1 is the first");
+    flags.number("--location", plan.location, -1, 255,
+                 "The fragment output to draw; -1 is the first");
     flags.number("--time-limit", timeLimit_, 0, 86400,
                  "Seconds that one run may take; 0 is 10 on a GPU and 60 on a CPU");
     flags.toggle("--allow-flat", plan.allowsFlat, "A result that is flat, zero or NaN is meant");
-    flags.custom("--tolerance", 1, 1, "SHARE",
-                 "How far a real number may be off, as a share of its right value (default: by its type)",
-                 [this](const std::vector<std::string>& words) {
-                     const double share = vkmini::parseNumber<double>(words[0]).value_or(-1);
-                     if (!std::isfinite(share) || share < 0)
-                         throw vkmini::UsageError("--tolerance takes a number from 0 up, not '{}'", words[0]);
-                     plan.tolerance = share;
-                 });
-    if (plan.goal != Goal::Sweep) flags.texts("--expect", expected_, "NAME=FILE", "The right answer for a buffer or image");
-    if (plan.goal == Goal::Render) flags.texts("--save", saved_, "NAME=FILE", "Write a buffer or image afterwards");
+    flags.custom(
+        "--tolerance", 1, 1, "SHARE",
+        "How far a real number may be off, as a share of its right value (default: by its type)",
+        [this](const std::vector<std::string>& words) {
+            const double share = vkmini::parseNumber<double>(words[0]).value_or(-1);
+            if (!std::isfinite(share) || share < 0)
+                throw vkmini::UsageError("--tolerance takes a number from 0 up, not '{}'",
+                                         words[0]);
+            plan.tolerance = share;
+        });
+    if (plan.goal != Goal::Sweep)
+        flags.texts("--expect", expected_, "NAME=FILE", "The right answer for a buffer or image");
+    if (plan.goal == Goal::Render)
+        flags.texts("--save", saved_, "NAME=FILE", "Write a buffer or image afterwards");
 }
 
 std::vector<vkmini::Path> PlanFlags::dataFiles() const {
@@ -92,9 +98,12 @@ Planned PlanFlags::load(const vkmini::Path& output) {
     using enum vkmini::Stage;
     Plan whole = plan;
     whole.constants = parseAssignments("--spec", constants_);
-    whole.given = {parseAssignments("--push", push_),       parseAssignments("--uniform", uniforms_),
-                   parseAssignments("--texture", textures_), parseAssignments("--buffer", buffers_),
-                   parseAssignments("--buffer-size", bufferSizes_), parseAssignments("--expect", expected_),
+    whole.given = {parseAssignments("--push", push_),
+                   parseAssignments("--uniform", uniforms_),
+                   parseAssignments("--texture", textures_),
+                   parseAssignments("--buffer", buffers_),
+                   parseAssignments("--buffer-size", bufferSizes_),
+                   parseAssignments("--expect", expected_),
                    parseAssignments("--save", saved_)};
     whole.timeLimitSeconds = timeLimit_;
     whole.device = device_.deviceChoice;
@@ -106,7 +115,8 @@ Planned PlanFlags::load(const vkmini::Path& output) {
     if (plan.goal == Goal::Cost) stages.insert(stages.begin(), Vertex);
     whole.stages = {{module->name, module->spirv,
                      plan.goal == Goal::Freeze ? 0 : loader_.chooseEntry(*module, entry_, stages)}};
-    if (plan.goal == Goal::Cost && constants_.empty()) whole.constants = bothValuesOfEachBool(module->reflection);
+    if (plan.goal == Goal::Cost && constants_.empty())
+        whole.constants = bothValuesOfEachBool(module->reflection);
     const Combinations all(module->reflection, whole.constants, mostCombinationsFor(plan.goal));
     requireSafeOutputs(whole.given, output);
     return {std::move(whole), module, all};

@@ -43,12 +43,14 @@ private:
     const vkmini::Vk& device_;
     ShaderLoader loader_;
     std::string file_, entry_;
-    std::vector<std::string> constants_, push_, uniforms_, textures_, buffers_, bufferSizes_, expected_, saved_;
+    std::vector<std::string> constants_, push_, uniforms_, textures_, buffers_, bufferSizes_,
+        expected_, saved_;
     float timeLimit_ = 0;
     Dependencies looked_;
 };
 
-inline constexpr const char* kCpuTimesNote = "this device is a CPU, so its times say nothing about a GPU";
+inline constexpr const char* kCpuTimesNote =
+    "this device is a CPU, so its times say nothing about a GPU";
 
 /// To standard error, after all that has been printed.
 void printNotes(const std::vector<std::string>& notes);

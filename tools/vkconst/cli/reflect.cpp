@@ -1,8 +1,8 @@
-#include "cli/commands.hpp"
 #include "cli/batch.hpp"
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/plan_flags.hpp"
 #include "cli/reflection_output.hpp"
-#include "cli/json.hpp"
 
 namespace vkconst {
 

@@ -1,5 +1,5 @@
-#include "cli/reflection_output.hpp"
 #include "cli/json.hpp"
+#include "cli/reflection_output.hpp"
 
 namespace vkconst {
 namespace {

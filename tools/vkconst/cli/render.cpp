@@ -14,7 +14,8 @@ constexpr vk::Extent2D kUsualSize(512, 512);
 Result renderOnce(WatchedEngine& engine, Plan plan, vk::Extent2D size, bool withNotes) {
     plan.width = size.width;
     plan.height = size.height;
-    Result result = engine.run(plan, "the driver is compiling and running " + plan.stages.back().name);
+    Result result =
+        engine.run(plan, "the driver is compiling and running " + plan.stages.back().name);
     if (withNotes) printNotes(result.summary.notes);
     requireNoRefusal(result.summary);
     return result;
@@ -72,7 +73,7 @@ void showInWindow(vkmini::App& app, PlanFlags& flags, bool watch) {
         WatchedEngine engine;
         const Result result = renderOnce(engine, *plan, size, withNotes);
         app.vk.device->waitIdle();
-        view.emplace(app.vk, app.renderOptions(), createTexture(app.vk, result.trials.at(0).drawn->picture));
+        view.emplace(app.vk, app.renderOptions(), createTexture(app.vk, result.pictures.at(0)));
     };
     Watched files(flags);
     tolerating(watch, [&] { redraw(true); });
@@ -109,7 +110,8 @@ int renderCommand(const Arguments& arguments) {
         "Inputs that are not given are made up.",
         arguments);
     PlanFlags flags(app.flags, Goal::Render, app.vk);
-    app.flags.toggle("--prove", flags.plan.mustProve, "Fail if the result is flat or NaN, and so would make a poor test");
+    app.flags.toggle("--prove", flags.plan.mustProve,
+                     "Fail if the result is flat or NaN, and so would make a poor test");
     app.flags.toggle("--watch", watch,
                      "Reload the window when the shader or one of its files is saved");
     app.flags.example(
@@ -127,7 +129,7 @@ int renderCommand(const Arguments& arguments) {
     const Result result = renderOnce(engine, flags.load(app.settings.output.value_or("")).plan,
                                      app.settings.size.value_or(kUsualSize), true);
     fmt::print("device: {}, {}\n", result.summary.device, result.summary.driver);
-    app.save(result.trials.at(0).drawn->picture);
+    app.save(result.pictures.at(0));
     return 0;
 }
 

@@ -60,8 +60,11 @@ Json runTimeJson(const Result& result) {
     }
     if (times.empty()) return {};
     // A CPU's driver may run both sides of a branch that costs a GPU nothing.
-    const Json range = result.summary.isCpu ? Json() : Json{std::ranges::min(ratios), std::ranges::max(ratios)};
-    return {{"gpu_ms", vkmini::median(times)}, {"over_specialized", range}, {"draws_the_same", drawsTheSame}};
+    const Json range =
+        result.summary.isCpu ? Json() : Json{std::ranges::min(ratios), std::ranges::max(ratios)};
+    return {{"gpu_ms", vkmini::median(times)},
+            {"over_specialized", range},
+            {"draws_the_same", drawsTheSame}};
 }
 
 void printRowsAsJson(const Result& result, const Combinations& all) {
@@ -84,20 +87,24 @@ void printRows(const Result& result, const Combinations& all) {
     for (const auto& [index, trial] : result.trials) printRow(trial, all.label(index));
     if (const Json runTime = runTimeJson(result); !runTime.is_null()) {
         const Json& range = runTime["over_specialized"];
-        const std::string cost = range.is_null() ? "" : fmt::format("take {:.2f} times as long, and ",
-                                                                    fmt::join(range.get<std::vector<double>>(), " to "));
+        const std::string cost =
+            range.is_null() ? ""
+                            : fmt::format("take {:.2f} times as long, and ",
+                                          fmt::join(range.get<std::vector<double>>(), " to "));
         fmt::print("run time: read from a buffer, the values {}draw {} they do specialized\n", cost,
                    runTime["draws_the_same"].get<bool>() ? "as" : "other than");
     }
-    if (const std::vector<std::string> fixed = all.namesOutside(result.summary.movable); !fixed.empty())
+    if (const std::vector<std::string> fixed = all.namesOutside(result.summary.movable);
+        !fixed.empty())
         fmt::print("these cannot be read from a buffer: {}\n", fmt::join(fixed, ", "));
 }
 
-void addTile(ContactSheet& sheet, const Trial& trial) {
+void addTile(ContactSheet& sheet, const Trial& trial, const vkmini::Image& picture) {
     if (!trial.drawn) return sheet.add(trial.index, fmt::format("#{} skipped", trial.index), {});
     const std::optional<std::size_t> same = trial.drawn->sameAs;
-    sheet.add(trial.index, fmt::format("#{}", trial.index) + (same ? fmt::format(" = #{}", *same) : ""),
-              trial.drawn->picture);
+    sheet.add(trial.index,
+              fmt::format("#{}", trial.index) + (same ? fmt::format(" = #{}", *same) : ""),
+              picture);
 }
 
 } // namespace
@@ -134,7 +141,7 @@ int sweepCommand(const Arguments& arguments) {
     if (result.summary.isCpu) result.summary.notes.emplace_back(kCpuTimesNote);
     printNotes(result.summary.notes);
     requireNoRefusal(result.summary);
-    for (const auto& [index, trial] : result.trials) addTile(sheet, trial);
+    for (const auto& [index, trial] : result.trials) addTile(sheet, trial, result.pictures[index]);
     saveImage(output, sheet.image);
     fmt::print(stderr, "wrote {}\n", output);
     (asJson ? printRowsAsJson : printRows)(result, all);

@@ -24,8 +24,10 @@ std::vector<Trial> leadersOf(const Result& result) {
         if (!trial.timing.samples.empty()) leaders.push_back(trial);
         if (fastest == nullptr || trial.leastMs < fastest->leastMs) fastest = &trial;
     }
-    if (leaders.empty() && fastest != nullptr) leaders.emplace_back(*fastest).timing = {{fastest->leastMs}};
-    std::ranges::sort(leaders, {}, [](const Trial& trial) { return std::pair(trial.leastMs, trial.index); });
+    if (leaders.empty() && fastest != nullptr)
+        leaders.emplace_back(*fastest).timing = {{fastest->leastMs}};
+    std::ranges::sort(leaders, {},
+                      [](const Trial& trial) { return std::pair(trial.leastMs, trial.index); });
     return leaders;
 }
 
@@ -34,7 +36,8 @@ std::vector<std::string> notesOnSearch(const Result& result, const std::vector<T
     const Summary& summary = result.summary;
     std::vector<std::string> notes;
     if (result.isInterrupted)
-        notes.push_back(fmt::format("stopped after {} of {} variants", result.trials.size(), summary.planned));
+        notes.push_back(
+            fmt::format("stopped after {} of {} variants", result.trials.size(), summary.planned));
     notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
     if (summary.reference)
         notes.push_back(fmt::format(
@@ -42,15 +45,18 @@ std::vector<std::string> notesOnSearch(const Result& result, const std::vector<T
             all.label(*summary.reference)));
     if (leaders.empty()) return notes;
     const Trial& best = leaders[0];
-    const auto isTied = [&](const Trial& other) { // its times overlap the winner's, or lie within 1%
-        return other.timing.low() <= std::max(best.timing.high(), 1.01 * best.timing.median());
-    };
+    const auto isTied =
+        [&](const Trial& other) { // its times overlap the winner's, or lie within 1%
+            return other.timing.low() <= std::max(best.timing.high(), 1.01 * best.timing.median());
+        };
     if (const auto tied = std::count_if(leaders.begin() + 1, leaders.end(), isTied); tied > 0)
         notes.push_back(fmt::format("{} more cannot be told apart from the best", tied));
-    if (summary.timedRobustly) notes.emplace_back("the times include bounds checks, which a real program may not have");
+    if (summary.timedRobustly)
+        notes.emplace_back("the times include bounds checks, which a real program may not have");
     if (summary.isCpu) notes.emplace_back(kCpuTimesNote);
     if (best.leastMs < vkmini::kTooShortToTimeMs)
-        notes.emplace_back("the job is too short to time, so the order means little; give it more work");
+        notes.emplace_back(
+            "the job is too short to time, so the order means little; give it more work");
     return notes;
 }
 
@@ -79,7 +85,8 @@ void printSearchAsJson(const Result& result, const Combinations& all) {
         best["gpu_ms_quartiles"] = {leaders[0].timing.low(), leaders[0].timing.high()};
     }
     fmt::print("{{\n\"device\": {},\n\"best\": {},\n\"notes\": {},\n\"variants\": [",
-               jsonText(result.summary.device), jsonText(best), jsonText(notesOnSearch(result, leaders, all)));
+               jsonText(result.summary.device), jsonText(best),
+               jsonText(notesOnSearch(result, leaders, all)));
     const char* comma = "";
     for (const auto& [index, trial] : result.trials)
         fmt::print("{}\n{}", std::exchange(comma, ","), jsonText(trialJson(trial, all)));
@@ -105,8 +112,10 @@ void printSearch(const Result& result, const Combinations& all) {
         }
         counts.push_back(fmt::format("{} {}", count, statusName(status)));
     }
-    if (result.summary.refusal.empty()) fmt::print("{} variants: {}\n", result.trials.size(), fmt::join(counts, ", "));
-    for (const std::string& note : notesOnSearch(result, leaders, all)) fmt::print("note: {}\n", note);
+    if (result.summary.refusal.empty())
+        fmt::print("{} variants: {}\n", result.trials.size(), fmt::join(counts, ", "));
+    for (const std::string& note : notesOnSearch(result, leaders, all))
+        fmt::print("note: {}\n", note);
     if (leaders.empty()) return;
     const std::string best = all.label(leaders[0].index);
     fmt::print("best: {}\n", best.empty() ? "the defaults; --spec gives values to try" : best);
@@ -140,7 +149,8 @@ int tuneCommand(const Arguments& arguments) {
     Result result = engine.run(planned.plan, "tuning");
     (void)std::signal(SIGINT, SIG_DFL);
     if (!result.summary.refusal.empty()) // they only agreed with a reference that is in doubt
-        std::erase_if(result.trials, [](const auto& entry) { return entry.second.status == Trial::Status::Ok; });
+        std::erase_if(result.trials,
+                      [](const auto& entry) { return entry.second.status == Trial::Status::Ok; });
     (asJson ? printSearchAsJson : printSearch)(result, planned.combinations);
     if (result.isInterrupted) return kInterruptedStatus;
     requireNoRefusal(result.summary);

@@ -22,8 +22,9 @@ Size sizeOf(const Cost& cost) {
     return {size->value, countsInstructions(*size) ? "instructions" : "code"};
 }
 
-constexpr const char* kIfItCrashes = "the optimizer or the compiler crashed; see that no value divides by zero or "
-                                     "overflows, or try another --gpu";
+constexpr const char* kIfItCrashes =
+    "the optimizer or the compiler crashed; see that no value divides by zero or "
+    "overflows, or try another --gpu";
 
 void measureVariants(const Meter& meter, const Subject& subject, Ledger& ledger) {
     const auto measure = [&](std::size_t index) {
@@ -55,8 +56,8 @@ bool changesNothing(const Ledger& ledger, const Combinations& all, std::size_t a
 }
 
 /// `alone` is the ubershader with only this constant specialized, for each of its values.
-std::string verdictOn(const std::vector<Setting>& axis, const std::vector<std::optional<Cost>>& alone,
-                      const Cost& runTime) {
+std::string verdictOn(const std::vector<Setting>& axis,
+                      const std::vector<std::optional<Cost>>& alone, const Cost& runTime) {
     const Size whole = sizeOf(runTime);
     std::vector<std::pair<long, std::string>> changes;
     for (std::size_t i = 0; i < axis.size(); ++i) {
@@ -86,8 +87,10 @@ void judgeConstants(const Meter& meter, const Subject& subject, Ledger& ledger) 
         return Module(subject.module.name, rewriter.rewritten(ids, freeBindingOf(subject.entry())));
     };
     const auto isLegal = [](const auto& entry) { return entry.second.cost != nullptr; };
-    const vkmini::ConstantBits usual = all.bits(std::ranges::find_if(ledger.trials(), isLegal)->first);
-    if (!summary.movable.empty()) summary.runTimeCost = meter.measure(ubershader(summary.movable), usual);
+    const vkmini::ConstantBits usual =
+        all.bits(std::ranges::find_if(ledger.trials(), isLegal)->first);
+    if (!summary.movable.empty())
+        summary.runTimeCost = meter.measure(ubershader(summary.movable), usual);
 
     for (std::size_t index = 0; index < all.axes().size(); ++index) {
         const std::vector<Setting>& axis = all.axes()[index];

@@ -6,7 +6,8 @@
 
 namespace vkconst {
 
-/// On all cores. With no device in `vk`, it measures only the SPIR-V. Throws if no variant compiles.
+/// On all cores. With no device in `vk`, it measures only the SPIR-V. Throws if no variant
+/// compiles.
 void study(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger);
 
 } // namespace vkconst

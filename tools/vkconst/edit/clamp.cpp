@@ -17,7 +17,8 @@ public:
     }
 
     void noteTypeOf(const Op& op) {
-        const bool declaresType = op.opcode >= spv::OpTypeVoid && op.opcode <= spv::OpTypeForwardPointer;
+        const bool declaresType =
+            op.opcode >= spv::OpTypeVoid && op.opcode <= spv::OpTypeForwardPointer;
         if (!declaresType && op.operands.size() > 1 && types_.contains(op.operands[0]))
             typeOf_[op.operands[1]] = &types_.at(op.operands[0]);
     }
@@ -53,7 +54,8 @@ private:
     std::uint32_t guarded(std::uint32_t index, std::uint32_t length, std::vector<Op>& code) {
         const Op* type = typeOf_[index];
         const Op* lengthType = typeOf_[length];
-        if (type == nullptr || type->operands[1] != (lengthType != nullptr ? lengthType->operands[1] : 32))
+        if (type == nullptr ||
+            type->operands[1] != (lengthType != nullptr ? lengthType->operands[1] : 32))
             return index; // only integers of one width can be compared
         const std::uint32_t zero = module_.newId(), fits = module_.newId(), safe = module_.newId();
         module_.globals.push_back({spv::OpConstantNull, {type->operands[0], zero}});

@@ -133,6 +133,13 @@ vkmini::Spirv folded(const vkmini::Spirv& spirv, const vkmini::ConstantBits& val
     });
 }
 
+vkmini::Spirv withoutUnused(const vkmini::Spirv& spirv) {
+    return optimized(spirv, [](spvtools::Optimizer& optimizer) {
+        optimizer.RegisterPass(spvtools::CreateEliminateDeadFunctionsPass())
+            .RegisterPass(spvtools::CreateDeadVariableEliminationPass());
+    });
+}
+
 vkmini::Spirv inlined(const vkmini::Spirv& spirv) {
     return optimized(spirv, [](spvtools::Optimizer& optimizer) {
         optimizer.RegisterPass(spvtools::CreateStripNonSemanticInfoPass())

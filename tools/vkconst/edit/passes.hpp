@@ -12,6 +12,9 @@ vkmini::Spirv withoutDeadCode(const vkmini::Spirv& spirv);
 /// It is for measuring, not for running: some of these passes change results.
 vkmini::Spirv folded(const vkmini::Spirv& spirv, const vkmini::ConstantBits& values);
 
+/// Without the functions and variables that no entry point uses.
+vkmini::Spirv withoutUnused(const vkmini::Spirv& spirv);
+
 /// With every call inlined, so that an entry point is one function.
 vkmini::Spirv inlined(const vkmini::Spirv& spirv);
 

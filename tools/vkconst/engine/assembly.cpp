@@ -6,10 +6,12 @@ vkmini::Program programAround(const vkmini::Vk& vk, const vkmini::Shader& shader
                               const vkmini::EntryPoint& entry, const vkmini::Constants& constants,
                               Feed feed) {
     std::vector<vkmini::Shader> shaders;
-    if (entry.stage == vkmini::Stage::Fragment)
-        shaders.emplace_back(vk, vertexStageFor(entry.inputs, feed));
+    const auto add = [&](const vkmini::Glsl& partner) {
+        shaders.emplace_back(vk, partner.name, compile(partner, vkmini::userCacheFolder()));
+    };
+    if (entry.stage == vkmini::Stage::Fragment) add(vertexStageFor(entry.inputs, feed));
     shaders.push_back(shader);
-    if (entry.stage == vkmini::Stage::Vertex) shaders.emplace_back(vk, fragmentStageFor(entry.outputs));
+    if (entry.stage == vkmini::Stage::Vertex) add(fragmentStageFor(entry.outputs));
     return {vk, shaders, {}, constants};
 }
 
@@ -39,8 +41,10 @@ vk::UniquePipeline assemble(const vkmini::Vk& vk, const vkmini::Program& program
             .setSrcAlphaBlendFactor(vk::BlendFactor::eSrc1Alpha);
     }
     const auto blend = vk::PipelineColorBlendStateCreateInfo().setAttachments(blends);
-    const vk::PipelineDepthStencilStateCreateInfo depth({}, VK_TRUE, VK_TRUE, vk::CompareOp::eAlways);
-    vk::PipelineRenderingCreateInfo rendering(how.attachments.viewMask, formats, how.attachments.depth);
+    const vk::PipelineDepthStencilStateCreateInfo depth({}, VK_TRUE, VK_TRUE,
+                                                        vk::CompareOp::eAlways);
+    vk::PipelineRenderingCreateInfo rendering(how.attachments.viewMask, formats,
+                                              how.attachments.depth);
     const vkmini::GraphicsDefaults defaults({}, how.vertices);
     vk::GraphicsPipelineCreateInfo info =
         defaults.createInfo(specialization.stages(), program.layout());

@@ -27,7 +27,8 @@ double usualSizeOf(const Field& field, vkmini::ByteView bytes) {
 /// Each channel may round either way, unless it is an integer.
 bool isClosePacked(std::uint64_t a, std::uint64_t b, const TexelFormat& format) {
     const bool isFloat = format.coding == TexelFormat::Coding::Float;
-    for (const std::uint32_t width : isFloat ? std::array{11U, 11U, 10U, 0U} : std::array{10U, 10U, 10U, 2U}) {
+    for (const std::uint32_t width :
+         isFloat ? std::array{11U, 11U, 10U, 0U} : std::array{10U, 10U, 10U, 2U}) {
         const std::uint64_t mask = (1U << width) - 1;
         const auto [low, high] = std::minmax({a & mask, b & mask});
         if (high - low > (format.isInteger() || width == 2 ? 0 : 1)) return false;
@@ -86,18 +87,38 @@ Survey survey(const Contents& contents) {
     return result;
 }
 
-Answer::Answer(const Contents& right, std::optional<double> tolerance, double step, std::uint32_t channels)
+bool mayHaveNans(const Contents& contents) {
+    constexpr std::uint32_t kInfinity = 0x7f800000, kAllButSign = 0x7fffffff;
+    const auto isOtherReal = [](Scalar type) {
+        return type.kind == Scalar::Kind::Float && type != kFloat;
+    };
+    if (std::ranges::any_of(fieldsOf(contents.resource->layout, contents.bytes.size()), isOtherReal,
+                            &Field::type))
+        return true;
+    std::uint32_t largest = 0;
+    for (std::size_t i = 0; i < contents.bytes.size() / sizeof largest; ++i)
+        largest = std::max(largest, static_cast<std::uint32_t>(
+                                        bitsAt(contents.bytes, i * sizeof largest, kFloat)) &
+                                        kAllButSign);
+    return largest > kInfinity;
+}
+
+Answer::Answer(const Contents& right, std::optional<double> tolerance, double step,
+               std::uint32_t channels)
     : resource_(right.resource), bytes_(right.bytes), marked_(right.marked), channels_(channels) {
     const Resource& resource = *resource_;
     for (const Field& field : fieldsOf(resource.layout, bytes_.size())) {
         if (field.member.pointee) continue; // a file cannot know an address
         Rule& rule = rules_.emplace_back(field);
         if (field.type().kind == Scalar::Kind::Float) {
-            const std::uint32_t bits = resource.exactBits > 0 ? resource.exactBits : field.type().bits;
+            const std::uint32_t bits =
+                resource.exactBits > 0 ? resource.exactBits : field.type().bits;
             rule.share = tolerance.value_or(usualTolerance(bits));
             rule.leastError = std::max(step, rule.share * usualSizeOf(field, bytes_));
-        } else if (resource.image && !resource.image->format.isInteger()) { // it may round either way
-            rule.leastError = std::max({1.0, step, tolerance.value_or(0) * resource.image->format.white()});
+        } else if (resource.image &&
+                   !resource.image->format.isInteger()) { // it may round either way
+            rule.leastError =
+                std::max({1.0, step, tolerance.value_or(0) * resource.image->format.white()});
         }
     }
 }
@@ -123,11 +144,14 @@ Difference Answer::compare(const Contents& actual) const {
         rule.field.forEach([&](std::uint64_t offset, std::uint64_t element, std::size_t index) {
             if (resource_->image && index >= channels_) return;
             ++all;
-            const std::uint64_t has = bitsAt(actual.bytes, offset, type), wanted = bitsAt(bytes_, offset, type);
-            const bool isMissing = actual.isUnwritten(offset, type), isSpare = right.isUnwritten(offset, type);
+            const std::uint64_t has = bitsAt(actual.bytes, offset, type),
+                                wanted = bitsAt(bytes_, offset, type);
+            const bool isMissing = actual.isUnwritten(offset, type),
+                       isSpare = right.isUnwritten(offset, type);
             // Without marks, a number that is as it started may or may not have been written.
-            const bool isExtra = isSpare && !isMissing &&
-                                 (!actual.marked.empty() || !actual.isAsAtStart(actual.bytes, offset, type));
+            const bool isExtra =
+                isSpare && !isMissing &&
+                (!actual.marked.empty() || !actual.isAsAtStart(actual.bytes, offset, type));
             const bool isOmitted = isMissing && !isSpare &&
                                    (!marked_.empty() || !right.isAsAtStart(bytes_, offset, type));
             if (!isExtra && !isOmitted && (has == wanted || isRight(rule, has, wanted))) return;
@@ -137,12 +161,14 @@ Difference Answer::compare(const Contents& actual) const {
             if (offset > firstByte) return;
             firstByte = offset;
             const std::string text = isMissing ? "is unwritten" : "has " + numberText(type, has);
-            first = fmt::format("byte {} {}, not {}", offset, text, isSpare ? "unwritten" : numberText(type, wanted));
+            first = fmt::format("byte {} {}, not {}", offset, text,
+                                isSpare ? "unwritten" : numberText(type, wanted));
         });
         difference.elements = std::max(difference.elements, elements);
     }
     if (wrong > 0)
-        difference.text = fmt::format("'{}' is wrong in {} of {} numbers; {}", resource_->label, wrong, all, first);
+        difference.text = fmt::format("'{}' is wrong in {} of {} numbers; {}", resource_->label,
+                                      wrong, all, first);
     return difference;
 }
 

@@ -8,17 +8,20 @@ namespace vkconst {
 struct Contents {
     const Resource* resource = nullptr;
     vkmini::ByteView bytes;
-    /// After a run from Start::Marked. Empty if there was none, or the shader adds into what it finds.
+    /// After a run from Start::Marked. Empty if there was none, or the shader adds into what it
+    /// finds.
     vkmini::ByteView marked = {};
 
     /// Whether `some`, which is one of the two, has there what the resource starts with.
     bool isAsAtStart(vkmini::ByteView some, std::uint64_t offset, vkmini::Scalar type) const {
         const vkmini::ByteView start = resource->start;
-        const std::uint64_t within = start.size() < some.size() ? offset & (start.size() - 1) : offset;
+        const std::uint64_t within =
+            start.size() < some.size() ? offset & (start.size() - 1) : offset;
         return bitsAt(some, offset, type) == bitsAt(start, within, type);
     }
     bool isUnwritten(std::uint64_t offset, vkmini::Scalar type) const {
-        return !marked.empty() && isAsAtStart(bytes, offset, type) && !isAsAtStart(marked, offset, type);
+        return !marked.empty() && isAsAtStart(bytes, offset, type) &&
+               !isAsAtStart(marked, offset, type);
     }
 };
 
@@ -38,19 +41,23 @@ struct Survey {
 };
 
 Survey survey(const Contents& contents);
+/// False only if it has none. Integers may look like one.
+bool mayHaveNans(const Contents& contents);
 
 struct Difference {
-    std::uint64_t elements = 0;   ///< pixels, or elements of an array, that have a wrong number
-    std::string text = {};        ///< empty if there is none
-    bool writesMore = false;      ///< where the answer's own run wrote nothing
+    std::uint64_t elements = 0; ///< pixels, or elements of an array, that have a wrong number
+    std::string text = {};      ///< empty if there is none
+    bool writesMore = false;    ///< where the answer's own run wrote nothing
 };
 
 /// The right contents of one resource.
 class Answer {
 public:
     /// A real number may be off by `tolerance` as a share of its right value, or by `step`.
-    /// Without a tolerance, each type has its own. Numbers past the first `channels` of a vector do not count.
-    Answer(const Contents& right, std::optional<double> tolerance, double step = 0, std::uint32_t channels = 4);
+    /// Without a tolerance, each type has its own. Numbers past the first `channels` of a vector do
+    /// not count.
+    Answer(const Contents& right, std::optional<double> tolerance, double step = 0,
+           std::uint32_t channels = 4);
 
     Difference compare(const Contents& actual) const;
 

@@ -15,14 +15,16 @@ public:
         std::future<Variant> variant;
     };
 
-    Compiles(Job& job, const Ledger& ledger, std::vector<std::size_t> indices, std::size_t ahead, bool robust)
+    Compiles(Job& job, const Ledger& ledger, std::vector<std::size_t> indices, std::size_t ahead,
+             bool robust)
         : job_(job), ledger_(ledger), indices_(std::move(indices)), ahead_(ahead), robust_(robust),
           workers_(vkmini::coreCount()) {}
 
     bool done() const { return started_ == indices_.size() && pending_.empty(); }
 
     void startMore() {
-        while (started_ < indices_.size() && pending_.size() < ahead_ && (pending_.empty() || !isAlone())) {
+        while (started_ < indices_.size() && pending_.size() < ahead_ &&
+               (pending_.empty() || !isAlone())) {
             const std::size_t index = indices_[started_++];
             const auto task = std::make_shared<std::packaged_task<Variant()>>(
                 [this, index] { return job_.compile(index, robust_); });
@@ -35,7 +37,8 @@ public:
     std::vector<Compiled> take(std::chrono::milliseconds patience) {
         const auto deadline = std::chrono::steady_clock::now() + patience;
         std::vector<Compiled> ready;
-        for (; !pending_.empty() && pending_.front().variant.wait_until(deadline) == std::future_status::ready;
+        for (; !pending_.empty() &&
+               pending_.front().variant.wait_until(deadline) == std::future_status::ready;
              pending_.pop_front())
             ready.push_back(std::move(pending_.front()));
         return ready;
@@ -44,7 +47,8 @@ public:
 private:
     /// Whether the last that was started, or the next, may have no other beside it.
     bool isAlone() const {
-        return ledger_.mustRunAlone(pending_.back().index) || ledger_.mustRunAlone(indices_[started_]);
+        return ledger_.mustRunAlone(pending_.back().index) ||
+               ledger_.mustRunAlone(indices_[started_]);
     }
 
     Job& job_;

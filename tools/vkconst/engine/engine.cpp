@@ -76,8 +76,10 @@ void carryOut(const Plan& plan, vkmini::Vk& vk, Ledger& ledger) {
     ledger.summary.planned = subject.chosen.size();
     ledger.publish();
 
-    const std::map goals{std::pair(Goal::Render, &render), {Goal::Sweep, &sweep},
-                         {Goal::Tune, &tune}, {Goal::Cost, &study}};
+    const std::map goals{std::pair(Goal::Render, &render),
+                         {Goal::Sweep, &sweep},
+                         {Goal::Tune, &tune},
+                         {Goal::Cost, &study}};
     try {
         goals.at(plan.goal)(vk, subject, ledger);
     } catch (const Refusal& refusal) {

@@ -86,34 +86,42 @@ void Inputs::makeUpSize(PlannedBuffer& buffer) const {
     resource.size = vkmini::roundUp<std::uint64_t>(std::max(block.offset + block.size, 1U), 16);
     if (const Member* open = block.openEnd(); open != nullptr && open->offset < buffer.limit) {
         const auto productOf = [](const auto& sides) {
-            return static_cast<double>(sides[0]) * static_cast<double>(sides[1]) * static_cast<double>(sides[2]);
+            return static_cast<double>(sides[0]) * static_cast<double>(sides[1]) *
+                   static_cast<double>(sides[2]);
         };
         double elements = kDefaultJobSide * kDefaultJobSide;
         if (!subject_.isCompute() ||
-            std::ranges::count(subject_.entry().descriptors, DescriptorKind::StorageImage, &Descriptor::kind) > 0)
+            std::ranges::count(subject_.entry().descriptors, DescriptorKind::StorageImage,
+                               &Descriptor::kind) > 0)
             elements = std::max<double>(elements, 1.0 * subject_.plan.width * subject_.plan.height);
         for (const std::size_t index : subject_.chosen) {
-            if (!subject_.invocations.empty()) elements = std::max(elements, productOf(subject_.invocations[index]));
+            if (!subject_.invocations.empty())
+                elements = std::max(elements, productOf(subject_.invocations[index]));
         }
         if (guessesAtJob()) elements = std::max(elements, productOf(defaultInvocations({1, 1, 1})));
         const std::uint64_t stride = open->array[0].stride;
-        const std::uint64_t room = std::min(buffer.limit, std::max(kMostMadeUpBytes, open->offset + stride));
-        const std::uint64_t most = ((resource.usage.written ? buffer.limit : room) - open->offset) / stride;
-        const auto wanted = static_cast<std::uint64_t>(std::min(elements, static_cast<double>(most)));
-        resource.size = open->offset + std::max<std::uint64_t>({wanted, open->array[0].length, 1}) * stride;
+        const std::uint64_t room =
+            std::min(buffer.limit, std::max(kMostMadeUpBytes, open->offset + stride));
+        const std::uint64_t most =
+            ((resource.usage.written ? buffer.limit : room) - open->offset) / stride;
+        const auto wanted =
+            static_cast<std::uint64_t>(std::min(elements, static_cast<double>(most)));
+        resource.size =
+            open->offset + std::max<std::uint64_t>({wanted, open->array[0].length, 1}) * stride;
     }
     if (buffer.usage & vk::BufferUsageFlagBits::eShaderDeviceAddress)
         resource.size = std::max(resource.size, kLeastReferencedBytes);
 }
 
-void Inputs::setUniforms(Resource& resource, vkmini::Bytes& bytes, std::set<const Assignment*>& used) const {
+void Inputs::setUniforms(Resource& resource, vkmini::Bytes& bytes,
+                         std::set<const Assignment*>& used) const {
     const Block& block = resource.layout;
     for (const Assignment& uniform : given_.uniforms) {
         const std::size_t dot = uniform.name.find('.');
-        const bool isQualified =
-            dot != std::string::npos &&
-            std::ranges::count(resource.names, uniform.name.substr(0, dot), &Resource::Name::text) > 0 &&
-            hasPath(block, uniform.name.substr(dot + 1));
+        const bool isQualified = dot != std::string::npos &&
+                                 std::ranges::count(resource.names, uniform.name.substr(0, dot),
+                                                    &Resource::Name::text) > 0 &&
+                                 hasPath(block, uniform.name.substr(dot + 1));
         if (!isQualified && !hasPath(block, uniform.name)) continue;
         try {
             if (!used.insert(&uniform).second && !isQualified)
@@ -131,13 +139,18 @@ void Inputs::setUniforms(Resource& resource, vkmini::Bytes& bytes, std::set<cons
 void Inputs::fillBuffer(PlannedBuffer& buffer, std::set<const Assignment*>& usedUniforms) {
     Resource& resource = *buffer.resource;
     // A buffer for results starts as zeros, as counters and sums need.
-    resource.isForResults = !buffer.file && resource.usage.written && (buffer.isSized || !resource.usage.read);
+    resource.isForResults =
+        !buffer.file && resource.usage.written && (buffer.isSized || !resource.usage.read);
     const bool isMadeUp = !buffer.file && !resource.isForResults;
     vkmini::Bytes bytes = std::exchange(buffer.file, {}).value_or(vkmini::Bytes());
     bytes.resize(resource.size);
-    const std::vector<Field> fields = isMadeUp ? fieldsOf(resource.layout, resource.size) : std::vector<Field>();
+    const std::vector<Field> fields =
+        isMadeUp ? fieldsOf(resource.layout, resource.size) : std::vector<Field>();
     for (const Field& field : fields)
-        makeUp(field, bytes, vkmini::hashBytes(fmt::format("{} {} {}", resource.place, resource.label, &field - fields.data())), style_);
+        makeUp(field, bytes,
+               vkmini::hashBytes(
+                   fmt::format("{} {} {}", resource.place, resource.label, &field - fields.data())),
+               style_);
     storeAddresses(resource.layout, buffer.holder, isMadeUp, bytes, resource.givenOffsets);
     const std::size_t addresses = resource.givenOffsets.size();
     setUniforms(resource, bytes, usedUniforms);
@@ -145,13 +158,16 @@ void Inputs::fillBuffer(PlannedBuffer& buffer, std::set<const Assignment*>& used
     bool isAllGiven = true;
     for (const Field& field : fields) {
         std::uint64_t given = 0;
-        while (given < field.size() && resource.givenOffsets.contains(field.offsetOf(given))) ++given;
+        while (given < field.size() && resource.givenOffsets.contains(field.offsetOf(given)))
+            ++given;
         if (given == field.size()) continue;
         isAllGiven = false;
-        madeUpIndices_ |= field.type().kind != vkmini::Scalar::Kind::Float || subject_.usage.makesIntegers;
+        madeUpIndices_ |=
+            field.type().kind != vkmini::Scalar::Kind::Float || subject_.usage.makesIntegers;
     }
     if (!isAllGiven) {
-        madeUp_.push_back((resource.givenOffsets.size() > addresses ? "the rest of " : "") + resource.label);
+        madeUp_.push_back((resource.givenOffsets.size() > addresses ? "the rest of " : "") +
+                          resource.label);
         madeUpABuffer_ = true;
     }
     resource.fill(vk_, std::move(bytes));
@@ -168,9 +184,11 @@ void Inputs::supplyBuffers() {
     }
     if (!obstacles_.empty()) throw subject_.cannotRunFor(obstacles_);
     if (guessesAtJob() && subject_.usage.hasAddresses && givenLengths_.size() > 1)
-        throw Error("its arrays have {} elements, so the size of the job is not clear; give --invocations",
-                    fmt::join(givenLengths_, " and "));
-    for (const PlannedBuffer& buffer : buffers_) buffer.resource->create(vk_, buffer.usage, buffer.texels);
+        throw Error(
+            "its arrays have {} elements, so the size of the job is not clear; give --invocations",
+            fmt::join(givenLengths_, " and "));
+    for (const PlannedBuffer& buffer : buffers_)
+        buffer.resource->create(vk_, buffer.usage, buffer.texels);
 
     std::set<const Assignment*> used;
     for (PlannedBuffer& buffer : buffers_) fillBuffer(buffer, used);
@@ -178,7 +196,8 @@ void Inputs::supplyBuffers() {
         if (used.contains(&uniform)) continue;
         std::vector<std::string> blocks;
         for (const PlannedBuffer& buffer : buffers_)
-            blocks.push_back(fmt::format("{} {{ {} }}", buffer.resource->label, membersOf(buffer.resource->layout)));
+            blocks.push_back(fmt::format("{} {{ {} }}", buffer.resource->label,
+                                         membersOf(buffer.resource->layout)));
         throw Error("cannot set {}: no block has such a member.\nThe shader has: {}", uniform.name,
                     blocks.empty() ? "no blocks" : fmt::format("{}", fmt::join(blocks, ", ")));
     }

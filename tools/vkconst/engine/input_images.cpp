@@ -39,7 +39,8 @@ void Inputs::supplyImage(Resource& resource, const Descriptor& declared) {
     if (file != nullptr) {
         picture.emplace(file->value);
         extent = vk::Extent3D(picture->width, picture->height, 1);
-        if (!givenExtent_ || givenExtent_->width * givenExtent_->height < extent.width * extent.height)
+        if (!givenExtent_ ||
+            givenExtent_->width * givenExtent_->height < extent.width * extent.height)
             givenExtent_ = extent;
     } else if (type.shape == Volume) {
         extent = vk::Extent3D(kVolumeSide, kVolumeSide, kVolumeSide);
@@ -48,15 +49,24 @@ void Inputs::supplyImage(Resource& resource, const Descriptor& declared) {
     }
     if (type.shape == Line) extent.height = 1;
     ImageShape& shape = resource.image.emplace(
-        type, resource.usage.compared ? kComparedDepth : formatFor(type, picture ? &*picture : nullptr),
+        type,
+        resource.usage.compared ? kComparedDepth : formatFor(type, picture ? &*picture : nullptr),
         extent, (type.arrayed ? kLayers : 1) * (type.shape == Cube ? kFaces : 1));
     if (declared.kind == vkmini::DescriptorKind::StorageImage)
         shape.usage = vk::ImageUsageFlagBits::eStorage;
     std::string problem = shape.problemOn(vk_);
-    if (type.shape == Cube && extent.width != extent.height) problem = "a cube takes a square picture";
+    if (type.shape == Cube && extent.width != extent.height)
+        problem = "a cube takes a square picture";
+    const vk::FormatFeatureFlags features =
+        vk_.phys.getFormatProperties(shape.format.format).optimalTilingFeatures;
+    if (shape.usage == vk::ImageUsageFlagBits::eSampled &&
+        shape.format.coding == TexelFormat::Coding::Float &&
+        !(features & vk::FormatFeatureFlagBits::eSampledImageFilterLinear))
+        problem = vk_.deviceName() + " cannot filter floats; give it a picture with 8 bits";
     if (picture && type.multisampled) problem = "no file can be loaded into a multisampled image";
     if (!problem.empty())
-        obstacles_.push_back(fmt::format("'{}' ({}): {}", resource.label, declared.typeName(), problem));
+        obstacles_.push_back(
+            fmt::format("'{}' ({}): {}", resource.label, declared.typeName(), problem));
     if (!obstacles_.empty()) return;
 
     resource.layout = layoutOf(shape.format);
@@ -65,9 +75,11 @@ void Inputs::supplyImage(Resource& resource, const Descriptor& declared) {
     vkmini::Bytes texels;
     try {
         while (texels.size() < resource.size) {
-            texels += encodeTexels(picture ? *picture
-                                           : Picture(testPicture(extent.width, extent.height, shape.format.isInteger(), madeUpLayers_++, style_)),
-                                   shape.format);
+            texels += encodeTexels(
+                picture ? *picture
+                        : Picture(testPicture(extent.width, extent.height, shape.format.isInteger(),
+                                              madeUpLayers_++, style_)),
+                shape.format);
         }
     } catch (const vkmini::Error& error) {
         throw vkmini::Error("cannot load the picture for '{}': {}", resource.label, error.what());
@@ -77,13 +89,17 @@ void Inputs::supplyImage(Resource& resource, const Descriptor& declared) {
     resource.fill(vk_, std::move(texels));
 }
 
-Resource& Inputs::declareTarget(const std::string& name, const TexelFormat& format, std::uint32_t channels) {
+Resource& Inputs::declareTarget(const std::string& name, const TexelFormat& format,
+                                std::uint32_t channels) {
     const bool isDepth = format.format == kWrittenDepth.format;
     Resource& resource = resources_.emplace_back();
     resource.place = resource.label = vkmini::printable(name);
     resource.names = {{name}};
     resource.writable = resource.usage.written = true;
-    resource.image = {{}, format, vk::Extent3D(subject_.plan.width, subject_.plan.height, 1), 1,
+    resource.image = {{},
+                      format,
+                      vk::Extent3D(subject_.plan.width, subject_.plan.height, 1),
+                      1,
                       isDepth ? vk::ImageUsageFlagBits::eDepthStencilAttachment
                               : vk::ImageUsageFlagBits::eColorAttachment};
     resource.layout = layoutOf(format, channels);
@@ -103,7 +119,8 @@ void Inputs::declareTargets(const vkmini::EntryPoint& entry) {
                                              output.location, vk_.deviceName()));
             return;
         }
-        for (std::uint32_t i = 0; i < output.vectors(); ++i) outputsAt[output.location + i].push_back(&output);
+        for (std::uint32_t i = 0; i < output.vectors(); ++i)
+            outputsAt[output.location + i].push_back(&output);
     }
     for (const auto& [location, outputs] : outputsAt) {
         const vkmini::Varying& first = *outputs[0];
@@ -125,14 +142,16 @@ void Inputs::declareTargets(const vkmini::EntryPoint& entry) {
         attachments_.depth = kWrittenDepth.format;
     }
     const int wanted = subject_.plan.location;
-    if (wanted >= 0 && !colors_.contains(wanted)) throw vkmini::Error("there is no output at location {}", wanted);
+    if (wanted >= 0 && !colors_.contains(wanted))
+        throw vkmini::Error("there is no output at location {}", wanted);
     if (!colors_.empty()) shownTarget_ = wanted < 0 ? colors_.begin()->second : colors_.at(wanted);
 }
 
 void Inputs::beginRendering(vk::CommandBuffer cmd) const {
     std::vector<vk::RenderingAttachmentInfo> colors(attachments_.colors.size());
     for (const auto& [location, target] : colors_) colors[location] = target->attachment();
-    const vk::RenderingAttachmentInfo depth = depth_ != nullptr ? depth_->attachment() : vk::RenderingAttachmentInfo();
+    const vk::RenderingAttachmentInfo depth =
+        depth_ != nullptr ? depth_->attachment() : vk::RenderingAttachmentInfo();
     const vk::Rect2D area({}, {subject_.plan.width, subject_.plan.height});
     cmd.beginRendering(vk::RenderingInfo({}, area, 1, 0, colors, &depth));
     cmd.setViewport(0, vk::Viewport(0, 0, static_cast<float>(area.extent.width),

@@ -25,7 +25,8 @@ std::uint64_t numbersInAnAddress(const Field& field) {
 std::vector<std::string> pathsOf(const Field& field) {
     constexpr std::uint64_t kMostApart = 16;
     std::string path = field.path;
-    if (path.starts_with(fmt::format("{}[].", kSteppedThrough))) return {path.substr(path.find('.') + 1)};
+    if (path.starts_with(fmt::format("{}[].", kSteppedThrough)))
+        return {path.substr(path.find('.') + 1)};
     const std::uint64_t count = field.size() / numbersInAnAddress(field);
     const std::size_t brackets = path.find("[]");
     if (count > kMostApart || brackets == path.npos || brackets != path.rfind("[]")) return {path};
@@ -41,11 +42,13 @@ bool Inputs::holdsAddresses(const Field& field) const {
     using enum vkmini::Scalar::Kind;
     const ModuleUsage& usage = subject_.usage;
     // A shader may make a reference of a uint64_t or a uvec2, and a small number would crash it.
-    return field.member.pointee || (usage.castsIntegers && field.type() == vkmini::Scalar{Uint, 64}) ||
+    return field.member.pointee ||
+           (usage.castsIntegers && field.type() == vkmini::Scalar{Uint, 64}) ||
            (usage.castsPairs && field.type() == vkmini::Scalar{Uint, 32} && field.member.rows == 2);
 }
 
-void Inputs::declareReferences(const vkmini::Block& block, const std::string& holder, bool isBehindOne) {
+void Inputs::declareReferences(const vkmini::Block& block, const std::string& holder,
+                               bool isBehindOne) {
     constexpr std::size_t kMostBuffers = 256;
     if (!subject_.usage.hasAddresses || !obstacles_.empty()) return;
     const vkmini::Scalar castTo = subject_.usage.castTo;
@@ -59,20 +62,26 @@ void Inputs::declareReferences(const vkmini::Block& block, const std::string& ho
             resource.names = {{resource.label}, {path, false}, {field.member.name, false}};
             resource.writable = true;
             resource.usage = {.read = true, .written = true, .atomic = subject_.usage.hasAtomics};
-            resource.layout = pointee ? asArray(subject_.module.reflection.referencedBlocks[*pointee])
-                                      : arrayOf("numbers", castTo, 1, castTo.bytes());
+            resource.layout = pointee
+                                  ? asArray(subject_.module.reflection.referencedBlocks[*pointee])
+                                  : arrayOf("numbers", castTo, 1, castTo.bytes());
             // Further down, references go by their type, so that a list or a tree has an end.
             const std::string inner = isBehindOne ? resource.layout.name : resource.label;
-            buffers_.push_back({&resource, vk::BufferUsageFlagBits::eShaderDeviceAddress,
-                                vk_.properties.limits.maxStorageBufferRange, {}, inner + '.'});
+            buffers_.push_back({&resource,
+                                vk::BufferUsageFlagBits::eShaderDeviceAddress,
+                                vk_.properties.limits.maxStorageBufferRange,
+                                {},
+                                inner + '.'});
         }
     }
     if (buffers_.size() > kMostBuffers)
-        obstacles_.push_back(fmt::format("its references are past the limit of {} buffers", kMostBuffers));
+        obstacles_.push_back(
+            fmt::format("its references are past the limit of {} buffers", kMostBuffers));
 }
 
-void Inputs::storeAddresses(const vkmini::Block& block, const std::string& holder, bool evenIntegers,
-                            vkmini::Bytes& bytes, std::set<std::uint64_t>& offsets) const {
+void Inputs::storeAddresses(const vkmini::Block& block, const std::string& holder,
+                            bool evenIntegers, vkmini::Bytes& bytes,
+                            std::set<std::uint64_t>& offsets) const {
     if (!subject_.usage.hasAddresses) return;
     for (const Field& field : fieldsOf(block, bytes.size())) {
         const auto found = references_.find(holder + field.path);
@@ -81,7 +90,8 @@ void Inputs::storeAddresses(const vkmini::Block& block, const std::string& holde
         const std::uint64_t parts = numbersInAnAddress(field);
         for (std::uint64_t i = 0; i < field.size(); ++i) {
             const vk::DeviceAddress address = targets[i / parts % targets.size()]->address();
-            store(bytes, field.offsetOf(i), field.type(), address >> (i % parts * field.type().bits));
+            store(bytes, field.offsetOf(i), field.type(),
+                  address >> (i % parts * field.type().bits));
             if (block.openEnd() == nullptr) offsets.insert(field.offsetOf(i));
         }
     }

@@ -16,7 +16,8 @@ using vkmini::Member;
 std::vector<Resource::Name> namesOf(const std::vector<const Descriptor*>& views,
                                     std::size_t usualView, std::uint32_t element) {
     const Descriptor& first = *views[0];
-    std::vector<Resource::Name> names{{fmt::format("{}:{}", first.set, first.binding), true, usualView}};
+    std::vector<Resource::Name> names{
+        {fmt::format("{}:{}", first.set, first.binding), true, usualView}};
     if (first.image) names.push_back({std::to_string(first.binding)});
     for (std::size_t i = 0; i < views.size(); ++i) {
         const Descriptor& view = *views[i];
@@ -28,7 +29,8 @@ std::vector<Resource::Name> namesOf(const std::vector<const Descriptor*>& views,
             names.push_back({view.block->members[0].name, false, i});
     }
     for (std::size_t i = 0, plain = names.size(); i < plain && first.count > 1; ++i)
-        names.push_back({fmt::format("{}[{}]", names[i].text, element), names[i].isOwn, names[i].view});
+        names.push_back(
+            {fmt::format("{}[{}]", names[i].text, element), names[i].isOwn, names[i].view});
     return names;
 }
 
@@ -63,9 +65,9 @@ Inputs::Inputs(const vkmini::Vk& vk, const Subject& subject, Style style)
     if (!subject.isCompute()) declareTargets(entry);
     requireAllNamesKnown();
 
-    for (const auto& [resource, declared] : std::exchange(images_, {})) supplyImage(*resource, *declared);
+    for (const auto& [resource, declared] : std::exchange(images_, {}))
+        supplyImage(*resource, *declared);
     supplyBuffers();
-    if (!entry.inputs.empty() && subject.plan.goal == Goal::Tune) madeUp_.emplace_back("the fragment inputs");
 }
 
 void Inputs::requireWithinLimits(const vkmini::EntryPoint& entry) {
@@ -124,22 +126,24 @@ void Inputs::declareBinding(const Views& views) {
         resource.writable = !declared.readOnly;
         resource.usage = subject_.usage.of(place);
         if (declared.block) {
-            for (const Descriptor* view : views) resource.views.push_back(view->block.value_or(Block{}));
+            for (const Descriptor* view : views)
+                resource.views.push_back(view->block.value_or(Block{}));
             resource.layout = *declared.block;
             const bool isUniform = declared.kind == UniformBuffer;
-            buffers_.push_back({&resource,
-                                isUniform ? BufferUsage::eUniformBuffer : BufferUsage::eStorageBuffer,
-                                isUniform ? limits.maxUniformBufferRange : limits.maxStorageBufferRange,
-                                {},
-                                resource.label + '.'});
+            buffers_.push_back(
+                {&resource,
+                 isUniform ? BufferUsage::eUniformBuffer : BufferUsage::eStorageBuffer,
+                 isUniform ? limits.maxUniformBufferRange : limits.maxStorageBufferRange,
+                 {},
+                 resource.label + '.'});
         } else if (declared.image && declared.image->shape == vkmini::ImageType::Shape::Buffer) {
             const TexelFormat format = formatFor(*declared.image);
             resource.layout = layoutOf(format);
-            buffers_.push_back({&resource,
-                                declared.kind == UniformTexelBuffer ? BufferUsage::eUniformTexelBuffer
-                                                                    : BufferUsage::eStorageTexelBuffer,
-                                std::uint64_t{limits.maxTexelBufferElements} * format.bytes(),
-                                format.format});
+            buffers_.push_back(
+                {&resource,
+                 declared.kind == UniformTexelBuffer ? BufferUsage::eUniformTexelBuffer
+                                                     : BufferUsage::eStorageTexelBuffer,
+                 std::uint64_t{limits.maxTexelBufferElements} * format.bytes(), format.format});
         } else {
             resource.image.emplace();
             images_.emplace_back(&resource, &declared);
@@ -155,11 +159,13 @@ std::vector<Inputs::Named> Inputs::called(const std::string& name, const char* f
                 return own.text == name && own.isOwn == isOwn;
             });
             if (match == resource.names.end()) continue;
-            found.push_back({&resource, resource.views.empty() ? &resource.layout : &resource.views[match->view]});
+            found.push_back({&resource, resource.views.empty() ? &resource.layout
+                                                               : &resource.views[match->view]});
         }
         if (!found.empty()) break;
     }
-    if (!found.empty() && found.front().resource->place == found.back().resource->place) return found;
+    if (!found.empty() && found.front().resource->place == found.back().resource->place)
+        return found;
     std::vector<std::string> all;
     for (const Resource& resource : resources_) {
         all.push_back(resource.place == resource.label
@@ -172,7 +178,8 @@ std::vector<Inputs::Named> Inputs::called(const std::string& name, const char* f
         vkmini::printable(name), all.empty() ? "none" : fmt::format("{}", fmt::join(all, ", ")));
 }
 
-const Assignment* Inputs::givenFor(const Resource& resource, const std::vector<Assignment>& list) const {
+const Assignment* Inputs::givenFor(const Resource& resource,
+                                   const std::vector<Assignment>& list) const {
     const auto found = std::find_if(list.rbegin(), list.rend(), [&](const Assignment& given) {
         return std::ranges::count(called(given.name, ""), &resource, &Named::resource) > 0;
     });
@@ -209,7 +216,8 @@ void Inputs::requireAllNamesKnown() const {
 const Resource* Inputs::shown() const {
     const auto merit = [&](const Resource& resource) {
         return std::tuple(resource.writable && resource.canBeRead(), resource.usage.written,
-                          &resource == shownTarget_, resource.image.has_value(), !resource.usage.read);
+                          &resource == shownTarget_, resource.image.has_value(),
+                          !resource.usage.read);
     };
     const auto best = std::ranges::max_element(resources_, {}, merit);
     return best != resources_.end() && std::get<0>(merit(*best)) ? &*best : nullptr;
@@ -291,7 +299,8 @@ Extent Inputs::defaultInvocations(const Extent& workgroup) const {
     if (workgroup[1] == 1)
         return {std::max({longest, least * least, picture.width * picture.height}), 1, 1};
     if (givenExtent_) return {std::max(picture.width, least), std::max(picture.height, least), 1};
-    const std::uint32_t side = std::max(static_cast<std::uint32_t>(std::ceil(std::sqrt(longest))), least);
+    const std::uint32_t side =
+        std::max(static_cast<std::uint32_t>(std::ceil(std::sqrt(longest))), least);
     return {side, side, 1};
 }
 

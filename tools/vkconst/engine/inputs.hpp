@@ -71,7 +71,8 @@ private:
     // input_images.cpp
     void addSampler(const vkmini::Descriptor& declared);
     void declareTargets(const vkmini::EntryPoint& entry);
-    Resource& declareTarget(const std::string& name, const TexelFormat& format, std::uint32_t channels);
+    Resource& declareTarget(const std::string& name, const TexelFormat& format,
+                            std::uint32_t channels);
     void supplyImage(Resource& resource, const vkmini::Descriptor& declared);
 
     // input_references.cpp
@@ -86,7 +87,8 @@ private:
     void takeGivenSize(PlannedBuffer& buffer);
     void makeUpSize(PlannedBuffer& buffer) const;
     void fillBuffer(PlannedBuffer& buffer, std::set<const Assignment*>& usedUniforms);
-    void setUniforms(Resource& resource, vkmini::Bytes& bytes, std::set<const Assignment*>& used) const;
+    void setUniforms(Resource& resource, vkmini::Bytes& bytes,
+                     std::set<const Assignment*>& used) const;
     void supplyBuffers();
 
     const vkmini::Vk& vk_;
@@ -103,7 +105,7 @@ private:
     const Resource* depth_ = nullptr;
     const Resource* shownTarget_ = nullptr;
     Attachments attachments_;
-    std::set<std::uint64_t> givenLengths_; // of the run-time arrays that the plan sizes
+    std::set<std::uint64_t> givenLengths_;    // of the run-time arrays that the plan sizes
     std::optional<vk::Extent3D> givenExtent_; // of the largest image that a file gives
     std::vector<std::string> obstacles_;
     std::vector<std::string> madeUp_;

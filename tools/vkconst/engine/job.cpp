@@ -17,7 +17,8 @@ constexpr std::uint64_t kMaxLocalBytes = 65536;
 
 Job::Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style)
     : vk_(vk), subject_(subject), ledger_(ledger), style_(style), inputs_(vk, subject, style),
-      spirv_(inputs_.madeUpIndices() ? withOwnArraysGuarded(subject.module.spirv) : subject.module.spirv),
+      spirv_(inputs_.madeUpIndices() ? withOwnArraysGuarded(subject.module.spirv)
+                                     : subject.module.spirv),
       cmd_(vk.commandBuffer()), done_(vk.device->createFenceUnique({})) {}
 
 std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
@@ -87,7 +88,8 @@ Variant Job::build(std::size_t index, const vkmini::EntryPoint& entry,
         const std::int64_t groups = count < 1 ? 0 : (count - 1) / std::max(workgroup[axis], 1U) + 1;
         if (const std::uint32_t limit = vk_.properties.limits.maxComputeWorkGroupCount[axis];
             groups < 1 || groups > limit || count >= INT32_MAX) {
-            throw subject_.errorIn(index,
+            throw subject_.errorIn(
+                index,
                 fmt::format(
                     "{} invocations in {} would be {} workgroups, and the device allows 1 to {}",
                     count, "xyz"[axis], groups, limit));
@@ -98,8 +100,9 @@ Variant Job::build(std::size_t index, const vkmini::EntryPoint& entry,
     const Step compiling{vk_.deviceName() + " crashed while it compiled the shader", {index}};
     const vkmini::Stopwatch stopwatch;
     variant.pipeline = alike != nullptr ? alike->pipeline : ledger_.during(compiling, [&] {
-        return std::make_shared<const vk::UniquePipeline>(assemble(
-            vk_, variant.bound->program, constants, {.attachments = inputs_.attachments(), .isRobust = robust}));
+        return std::make_shared<const vk::UniquePipeline>(
+            assemble(vk_, variant.bound->program, constants,
+                     {.attachments = inputs_.attachments(), .isRobust = robust}));
     });
     variant.compileMs = stopwatch.milliseconds();
     return variant;
@@ -162,14 +165,16 @@ void Job::run(const Variant& variant, const std::set<const Resource*>& marked,
     for (int frame = 0; frame < subject_.plan.frames; ++frame) {
         const auto commands = [&](vk::CommandBuffer cmd) {
             for (const Resource& resource : inputs_.resources()) {
-                if (frame == 0) resource.reset(cmd, marked.contains(&resource) ? Start::Marked : Start::Blank);
+                if (frame == 0)
+                    resource.reset(cmd, marked.contains(&resource) ? Start::Marked : Start::Blank);
             }
             memoryBarrier(cmd, vkmini::use::kAny, vkmini::use::kAny);
             record(cmd, variant);
             if (after && frame + 1 == subject_.plan.frames) after(cmd);
             memoryBarrier(cmd, vkmini::use::kAny, vkmini::use::kHostRead);
         };
-        ledger_.during(running({variant.index}, 1), [&] { vk_.submitAndWait(commands, *cmd_, *done_); });
+        ledger_.during(running({variant.index}, 1),
+                       [&] { vk_.submitAndWait(commands, *cmd_, *done_); });
     }
 }
 
@@ -202,9 +207,9 @@ void Job::requireWholeLoops(std::size_t index) {
                        subject_.combinations.constants(index)));
     std::memcpy(&guard, buffer.mapped.data(), sizeof guard);
     if (guard.cut == 0) return;
-    throw subject_.errorIn(index,
-        "its loops are past the limit of 65,535 rounds, where lavapipe cuts them short; "
-        "shorten them, or choose a GPU with --device");
+    throw subject_.errorIn(
+        index, "its loops are past the limit of 65,535 rounds, where lavapipe cuts them short; "
+               "shorten them, or choose a GPU with --device");
 }
 
 std::vector<std::string> Job::notGiven() const {

@@ -1,7 +1,6 @@
 #include "engine/judge.hpp"
 
 #include "base/stopwatch.hpp"
-#include "engine/number_picture.hpp"
 
 namespace vkconst {
 namespace {
@@ -10,24 +9,10 @@ vkmini::ByteView bytesIn(const vkmini::Buffer& buffer, const Resource& resource)
     return vkmini::bytesOf<std::byte>(buffer.mapped).substr(0, resource.size);
 }
 
-/// The first layer.
-vkmini::Image pictureOf(const ImageShape& image, vkmini::ByteView texels) {
-    return decodeTexels(texels, image.format, image.extent.width, image.extent.height);
-}
-
-vkmini::Image scaledTo(vkmini::Image source, std::uint32_t width, std::uint32_t height) {
-    if (source.width == width && source.height == height) return source;
-    vkmini::Image result(width, height);
-    for (std::size_t y = 0; y < height; ++y) {
-        for (std::size_t x = 0; x < width; ++x)
-            result.at(x, y) = source.at(x * source.width / width, y * source.height / height);
-    }
-    return result;
-}
-
 Difference comparePictures(const vkmini::Image& actual, const vkmini::LoadedImage& right,
                            const Resource& resource, double tolerance) {
-    const std::size_t channels = std::min(resource.image->format.channels, right.formatHasAlpha ? 4U : 3U);
+    const std::size_t channels =
+        std::min(resource.image->format.channels, right.formatHasAlpha ? 4U : 3U);
     Difference difference;
     std::size_t first = 0;
     for (std::size_t i = right.pixels.size(); i-- > 0;) {
@@ -37,28 +22,18 @@ Difference comparePictures(const vkmini::Image& actual, const vkmini::LoadedImag
         first = i;
     }
     if (difference.elements == 0) return {};
-    difference.text = fmt::format("'{}' is wrong in {} of {} pixels; at {},{} it has {}, not {}", resource.label,
-                                  difference.elements, right.pixels.size(), first % right.width,
-                                  first / right.width, actual.pixels[first], right.pixels[first]);
+    difference.text =
+        fmt::format("'{}' is wrong in {} of {} pixels; at {},{} it has {}, not {}", resource.label,
+                    difference.elements, right.pixels.size(), first % right.width,
+                    first / right.width, actual.pixels[first], right.pixels[first]);
     return difference;
-}
-
-bool reachesPastWhite(const Resource& resource, vkmini::ByteView bytes) {
-    bool reaches = false;
-    const double white = resource.image->format.white();
-    for (const Field& field : fieldsOf(resource.layout, bytes.size())) {
-        field.forEach([&](std::uint64_t offset, std::uint64_t, std::size_t) {
-            const double value = numberAt(bytes, offset, field.type());
-            reaches = reaches || value < 0 || value > white;
-        });
-    }
-    return reaches && !resource.image->format.isPacked();
 }
 
 } // namespace
 
 Contents Judge::Output::contents() const {
-    return {resource, bytesIn(plain, *resource), usesMarks ? bytesIn(marked, *resource) : vkmini::ByteView()};
+    return {resource, bytesIn(plain, *resource),
+            usesMarks ? bytesIn(marked, *resource) : vkmini::ByteView()};
 }
 
 const Survey& Judge::Output::survey() const {
@@ -83,9 +58,12 @@ void Judge::loadExpected(Output& output, const vkmini::Path& file) const {
     if (resource.image && vkmini::isImageName(file)) {
         const Picture picture(file);
         const auto& [type, format, extent, layers, usage] = *resource.image;
-        if (vk::Extent3D(picture.width, picture.height, layers) != vk::Extent3D(extent.width, extent.height, 1) || extent.depth > 1)
-            throw vkmini::Error("{} is {}x{}, and '{}' is {}x{} in {} layer(s); is --size right?", file.string(),
-                                picture.width, picture.height, resource.label, extent.width, extent.height, extent.depth * layers);
+        if (vk::Extent3D(picture.width, picture.height, layers) !=
+                vk::Extent3D(extent.width, extent.height, 1) ||
+            extent.depth > 1)
+            throw vkmini::Error("{} is {}x{}, and '{}' is {}x{} in {} layer(s); is --size right?",
+                                file.string(), picture.width, picture.height, resource.label,
+                                extent.width, extent.height, extent.depth * layers);
         if (picture.white <= UINT8_MAX && !format.isInteger()) {
             output.expectedPicture = vkmini::loadImage(file);
             return;
@@ -108,7 +86,6 @@ void Judge::run(const Variant& variant, bool findsUnwritten) {
         for (const Output& output : outputs_) output.resource->copyTo(cmd, output.plain);
     });
     firstRunMs_ = stopwatch.milliseconds();
-    invocations_ = variant.invocations;
     hash_ = 0;
     for (Output& output : outputs_) {
         output.usesMarks = false;
@@ -122,15 +99,18 @@ void Judge::findUnwritten(const Variant& variant) {
     const auto [known, isNew] = toMark_.try_emplace(hash_);
     for (const Output& output : outputs_) {
         const Resource& resource = *output.resource;
-        if (isNew && resource.isForResults && !resource.usage.atomic && output.survey().asAtStart > 0)
+        if (isNew && resource.isForResults && !resource.usage.atomic &&
+            output.survey().asAtStart > 0)
             known->second.insert(&resource);
     }
     // One that the shader adds into must start blank, and its marks may have misled the others.
     std::set<const Resource*> marked = known->second;
-    for (std::size_t tried = 0; !marked.empty() && std::exchange(tried, marked.size()) != marked.size();) {
+    for (std::size_t tried = 0;
+         !marked.empty() && std::exchange(tried, marked.size()) != marked.size();) {
         for (Output& output : outputs_) {
             output.usesMarks = marked.contains(output.resource);
-            if (output.usesMarks && !output.marked.buffer) output.marked = output.resource->createReadback(vk_);
+            if (output.usesMarks && !output.marked.buffer)
+                output.marked = output.resource->createReadback(vk_);
         }
         job_.run(variant, marked, [&](vk::CommandBuffer cmd) {
             for (const Output& output : outputs_) {
@@ -146,7 +126,8 @@ void Judge::findUnwritten(const Variant& variant) {
             output.surveyed.reset();
         }
     }
-    for (const Output& output : outputs_) hash_ = vkmini::hashBytes(output.contents().marked, hash_);
+    for (const Output& output : outputs_)
+        hash_ = vkmini::hashBytes(output.contents().marked, hash_);
 }
 
 void Judge::requireWholeJob(const Variant& variant) {
@@ -154,23 +135,28 @@ void Judge::requireWholeJob(const Variant& variant) {
     Variant larger = variant;
     for (std::size_t axis = 0; axis < (variant.invocations[1] > 1 ? 2U : 1U); ++axis) {
         const std::uint64_t most = vk_.properties.limits.maxComputeWorkGroupCount[axis];
-        larger.groups[axis] = static_cast<std::uint32_t>(std::min(std::uint64_t{2} * variant.groups[axis], most));
+        larger.groups[axis] =
+            static_cast<std::uint32_t>(std::min(std::uint64_t{2} * variant.groups[axis], most));
     }
     run(larger, false);
     const std::uint64_t ofLarger = hash_;
     run(variant, false);
     if (hash_ == ofLarger) return;
-    throw Refusal("the size of the job is not clear from its data: {}x{} invocations and twice as many give "
-                  "different results; give --invocations",
-                  variant.invocations[0], variant.invocations[1]);
+    throw Refusal(
+        "the size of the job is not clear from its data: {}x{} invocations and twice as many give "
+        "different results; give --invocations",
+        variant.invocations[0], variant.invocations[1]);
 }
 
 void Judge::requireAllSeen() const {
     for (const Resource& resource : job_.inputs().resources()) {
         if (resource.usage.written && !resource.canBeRead())
-            throw Refusal("'{}' is multisampled, so what the shader writes to it cannot be compared", resource.label);
+            throw Refusal(
+                "'{}' is multisampled, so what the shader writes to it cannot be compared",
+                resource.label);
     }
-    if (job_.subject().usage.writesStencil) throw Refusal("the stencil value that it writes cannot be compared");
+    if (job_.subject().usage.writesStencil)
+        throw Refusal("the stencil value that it writes cannot be compared");
 }
 
 Difference Judge::differenceIn(const Output& output) const {
@@ -179,17 +165,20 @@ Difference Judge::differenceIn(const Output& output) const {
     Difference found;
     if (output.expected) found = output.expected->compare(contents);
     if (output.expectedPicture)
-        found = comparePictures(pictureOf(*resource.image, contents.bytes), *output.expectedPicture, resource,
-                                plan_.tolerance.value_or(0));
+        found = comparePictures(resource.image->pictureOf(contents.bytes), *output.expectedPicture,
+                                resource, plan_.tolerance.value_or(0));
     // A fragment that is discarded leaves the target's black, which a file may well expect.
-    const bool mustBeWhole = (output.expected || output.expectedPicture) && !resource.isAttachment();
+    const bool mustBeWhole =
+        (output.expected || output.expectedPicture) && !resource.isAttachment();
     if (found.text.empty() && mustBeWhole && output.usesMarks && output.survey().unwritten > 0) {
         const Survey& survey = output.survey();
-        found = {survey.unwritten,
-                 fmt::format("'{}' is unwritten in {} of {} numbers, from byte {}. If your program clears it "
-                             "first, give those zeros as its {}",
-                             resource.label, survey.unwritten, survey.all, survey.firstUnwritten,
-                             resource.image ? "--texture" : "--buffer")};
+        found = {
+            survey.unwritten,
+            fmt::format(
+                "'{}' is unwritten in {} of {} numbers, from byte {}. If your program clears it "
+                "first, give those zeros as its {}",
+                resource.label, survey.unwritten, survey.all, survey.firstUnwritten,
+                resource.image ? "--texture" : "--buffer")};
     }
     return found.text.empty() && output.reference ? output.reference->compare(contents) : found;
 }
@@ -197,7 +186,8 @@ Difference Judge::differenceIn(const Output& output) const {
 Difference Judge::difference() {
     const auto [known, isNew] = differences_.try_emplace(hash_);
     for (const Output& output : outputs_) {
-        if (isNew && known->second.text.empty() && output.resource->writable) known->second = differenceIn(output);
+        if (isNew && known->second.text.empty() && output.resource->writable)
+            known->second = differenceIn(output);
     }
     return known->second;
 }
@@ -215,6 +205,11 @@ void Judge::takeAsReference() {
     for (Output& output : outputs_) {
         if (!output.expected) output.reference.emplace(output.contents(), plan_.tolerance);
     }
+}
+
+bool Judge::mayHaveNans() const {
+    return std::ranges::any_of(
+        outputs_, [](const Output& output) { return vkconst::mayHaveNans(output.contents()); });
 }
 
 Survey Judge::surveyAll() const {
@@ -239,13 +234,17 @@ std::string Judge::whyUnproven() const {
     // A file that the user gives could have said anything. One that a test accepts could not.
     if (!plan_.mustProve && !needsReference()) return {};
     if (sum.isMostlyNotFinite) return "most of what it writes is NaN or infinite";
-    if (plan_.mustProve && sum.nans > 0) return fmt::format("{} of the numbers that it writes are NaN", sum.nans);
+    if (plan_.mustProve && sum.nans > 0)
+        return fmt::format("{} of the numbers that it writes are NaN", sum.nans);
     if (sum.notZero == 0) return "it writes only zeros";
     const bool hasAllInputs = job_.inputs().madeUp().empty() && job_.notGiven().empty();
-    if (!sum.varies && (plan_.mustProve || !hasAllInputs)) return "it writes the same value everywhere";
-    if (const Resource* shown = job_.inputs().shown(); plan_.mustProve && shown != nullptr && shown->image) {
-        const vkmini::Image seen = picture();
-        if (std::ranges::adjacent_find(seen.pixels, std::not_equal_to{}) == seen.pixels.end() && plan_.given.saved.empty())
+    if (!sum.varies && (plan_.mustProve || !hasAllInputs))
+        return "it writes the same value everywhere";
+    if (const Resource* shown = job_.inputs().shown();
+        plan_.mustProve && shown != nullptr && shown->image) {
+        const vkmini::Image seen = shown->image->pictureOf(contentsOf(*shown).bytes);
+        if (std::ranges::adjacent_find(seen.pixels, std::not_equal_to{}) == seen.pixels.end() &&
+            plan_.given.saved.empty())
             return "its picture is one flat colour";
     }
     return {};
@@ -256,40 +255,14 @@ std::string Judge::advice() const {
     if (const std::vector<std::string> zero = job_.notGiven(); !zero.empty())
         text += fmt::format("These are zero, so give them by --push: {}.\n", fmt::join(zero, ", "));
     if (const std::vector<std::string>& madeUp = job_.inputs().madeUp(); !madeUp.empty())
-        text += fmt::format("These are made up, so give them by --buffer, --texture or --uniform: {}.\n",
-                            fmt::join(madeUp, ", "));
+        text += fmt::format(
+            "These are made up, so give them by --buffer, --texture or --uniform: {}.\n",
+            fmt::join(madeUp, ", "));
     return text + "If this result is meant, add --allow-flat.";
 }
 
-const Judge::Output* Judge::outputFor(const Resource* resource) const {
-    const auto found = std::ranges::find(outputs_, resource, &Output::resource);
-    return found != outputs_.end() ? &*found : nullptr;
-}
-
-vkmini::Image Judge::picture() const {
-    const Output* shown = outputFor(job_.inputs().shown());
-    if (shown == nullptr) return {plan_.width, plan_.height, {0, 0, 0, 255}};
-    const auto [resource, bytes, marked] = shown->contents();
-    if (resource->image) return scaledTo(pictureOf(*resource->image, bytes), plan_.width, plan_.height);
-    return pictureOfNumbers(resource->layout, bytes, invocations_[1] > 1 ? invocations_[0] : 0, plan_.width,
-                            plan_.height);
-}
-
-std::vector<std::string> Judge::save() const {
-    std::vector<std::string> notes;
-    for (const auto& [name, file] : plan_.given.saved) {
-        const auto [resource, view] = job_.inputs().called(name, "--save")[0];
-        const vkmini::ByteView bytes = outputFor(resource)->contents().bytes;
-        if (!resource->image || !vkmini::isImageName(file)) {
-            saveData(file, resource->destination(*view), bytes);
-            continue;
-        }
-        saveImage(file, pictureOf(*resource->image, bytes));
-        if (reachesPastWhite(*resource, bytes))
-            notes.push_back(fmt::format("{} is clipped to black and white; a .npy file holds all of '{}'", file,
-                                        resource->label));
-    }
-    return notes;
+Contents Judge::contentsOf(const Resource& resource) const {
+    return std::ranges::find(outputs_, &resource, &Output::resource)->contents();
 }
 
 } // namespace vkconst

@@ -34,12 +34,13 @@ public:
     std::string whyUnproven() const;
     /// What to do about that.
     std::string advice() const;
+    /// Much quicker than a survey.
+    bool mayHaveNans() const;
     /// The sum over all outputs.
     Survey surveyAll() const;
 
-    vkmini::Image picture() const;
-    /// Writes the files that the plan asks for. Returns notes on what they could not hold.
-    std::vector<std::string> save() const;
+    /// For one that the shader may write, or that the plan saves.
+    Contents contentsOf(const Resource& resource) const;
 
 private:
     struct Output {
@@ -59,13 +60,11 @@ private:
     void loadExpected(Output& output, const vkmini::Path& file) const;
     void findUnwritten(const Variant& variant);
     Difference differenceIn(const Output& output) const;
-    const Output* outputFor(const Resource* resource) const;
 
     const vkmini::Vk& vk_;
     Job& job_;
     const Plan& plan_;
     std::vector<Output> outputs_;
-    Extent invocations_ = {};
     std::uint64_t hash_ = 0;
     double firstRunMs_ = 0;
     // Most variants write the same bytes, so each kind of result is looked through once.

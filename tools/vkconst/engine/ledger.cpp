@@ -47,8 +47,7 @@ bool Ledger::attempt(std::size_t index, const std::function<void()>& work) {
     } catch (const Refusal&) {
         throw;
     } catch (const vk::DeviceLostError&) {
-        skip("the device was lost, perhaps over an address or index that is out of range");
-        throw LostDevice();
+        throw;
     } catch (const vkmini::Error& error) {
         skip(reasonIn(error));
     } catch (const vk::SystemError& error) { // the driver would not compile it

@@ -23,7 +23,10 @@ public:
     virtual ~Watcher() = default;
     virtual void begin(std::uint64_t number, const Step& step) = 0;
     virtual void end(std::uint64_t number) = 0;
+    /// As final as a crash, but the step is known. It does not return.
+    virtual void loseDevice(std::uint64_t number) = 0;
     virtual void tried(const Trial& trial) = 0;
+    virtual void drew(std::size_t index, vkmini::Image picture) = 0;
     virtual void summarized(const Summary& summary) = 0;
 };
 
@@ -31,9 +34,6 @@ public:
 struct Refusal : vkmini::Error {
     using Error::Error;
 };
-
-/// The variant that did it is on record, so a new run will get further.
-struct LostDevice : std::exception {};
 
 class Ledger {
 public:
@@ -49,11 +49,19 @@ public:
     const std::map<std::size_t, Trial>& trials() const { return result_.trials; }
     std::vector<std::size_t> untriedAmong(const std::vector<std::size_t>& indices) const;
     void record(const Trial& trial);
+    void show(std::size_t index, vkmini::Image picture) {
+        watcher_.drew(index, std::move(picture));
+    }
     bool mustRunAlone(std::size_t index) const { return index < result_.oneAtATimeBelow; }
 
     template <class Work> auto during(const Step& step, const Work& work) {
         const Underway underway(*this, step);
-        return work();
+        try {
+            return work();
+        } catch (const vk::DeviceLostError&) {
+            watcher_.loseDevice(underway.number());
+            throw;
+        }
     }
 
     /// If the work on a variant throws, this records the variant as skipped, and returns false.
@@ -66,12 +74,15 @@ public:
 private:
     class Underway {
     public:
-        Underway(Ledger& ledger, const Step& step) : watcher_(ledger.watcher_), number_(++ledger.steps_) {
+        Underway(Ledger& ledger, const Step& step)
+            : watcher_(ledger.watcher_), number_(++ledger.steps_) {
             watcher_.begin(number_, step);
         }
         Underway(const Underway&) = delete;
         Underway& operator=(const Underway&) = delete;
         ~Underway() { watcher_.end(number_); }
+
+        std::uint64_t number() const { return number_; }
 
     private:
         Watcher& watcher_;

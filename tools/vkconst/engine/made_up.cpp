@@ -33,6 +33,8 @@ double madeUpReal(const Field& field, std::size_t index, double noise, Style sty
 
 std::uint64_t madeUpInteger(const Field& field, double noise, Style style) {
     const bool isTame = style == Style::Tame;
+    if (field.path.contains('[') && !isTame && field.type().kind == vkmini::Scalar::Kind::Int)
+        return static_cast<std::int64_t>(noise * 2 * kLargerCount) - kLargerCount;
     if (field.path.contains('['))
         return static_cast<std::uint64_t>(noise * (isTame ? kSmallCount : kLargerCount));
     return kSmallCount + (isTame ? 0 : static_cast<std::uint64_t>(noise * kSmallCount));

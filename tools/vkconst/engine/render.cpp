@@ -1,5 +1,5 @@
 #include "engine/engine.hpp"
-#include "engine/judge.hpp"
+#include "engine/outputs.hpp"
 
 namespace vkconst {
 
@@ -13,17 +13,20 @@ void render(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     judge.requireWholeJob(variant);
     judge.run(variant, plan.mustProve || !plan.given.expected.empty());
     vkmini::requireNoValidationErrors();
-    for (const std::string& note : judge.save()) ledger.note(note);
+    saveOutputs(job, judge, ledger);
 
-    if (const Difference found = judge.difference(); !found.text.empty()) throw Refusal("{}", found.text);
+    if (const Difference found = judge.difference(); !found.text.empty())
+        throw Refusal("{}", found.text);
     // A flat picture may be just what somebody wants to see. NaN would be drawn as black.
-    const Survey sum = judge.surveyAll();
+    const Survey sum = judge.mayHaveNans() ? judge.surveyAll() : Survey{};
     if (plan.mustProve || (2 * sum.nans > sum.written && plan.given.expected.empty())) {
         if (const std::string why = judge.whyUnproven(); !why.empty())
             throw Refusal("{} shows nothing: {}.\n{}", subject.module.name, why, judge.advice());
     }
-    if (sum.nans > 0) ledger.note(fmt::format("{} of the numbers that it writes are NaN", sum.nans));
-    ledger.record({.drawn = std::make_shared<const Drawn>(judge.picture())});
+    if (sum.nans > 0)
+        ledger.note(fmt::format("{} of the numbers that it writes are NaN", sum.nans));
+    ledger.show(0, pictureOf(job, judge, variant));
+    ledger.record({});
 }
 
 } // namespace vkconst

@@ -12,18 +12,19 @@ using vkmini::use::kAny;
 vk::ImageCreateInfo createInfoFor(const ImageShape& image) {
     using enum vk::ImageType;
     const ImageKind shape = image.type.shape;
-    return {
-        shape == ImageKind::Cube ? vk::ImageCreateFlagBits::eCubeCompatible : vk::ImageCreateFlags{},
-        shape == ImageKind::Line     ? e1D
-        : shape == ImageKind::Volume ? e3D
-                                 : e2D,
-        image.format.format,
-        image.extent,
-        1,
-        image.layers,
-        image.type.multisampled ? vk::SampleCountFlagBits::e4 : vk::SampleCountFlagBits::e1,
-        vk::ImageTiling::eOptimal,
-        image.usage | vk::ImageUsageFlagBits::eTransferSrc | vk::ImageUsageFlagBits::eTransferDst};
+    return {shape == ImageKind::Cube ? vk::ImageCreateFlagBits::eCubeCompatible
+                                     : vk::ImageCreateFlags{},
+            shape == ImageKind::Line     ? e1D
+            : shape == ImageKind::Volume ? e3D
+                                         : e2D,
+            image.format.format,
+            image.extent,
+            1,
+            image.layers,
+            image.type.multisampled ? vk::SampleCountFlagBits::e4 : vk::SampleCountFlagBits::e1,
+            vk::ImageTiling::eOptimal,
+            image.usage | vk::ImageUsageFlagBits::eTransferSrc |
+                vk::ImageUsageFlagBits::eTransferDst};
 }
 
 vk::ImageViewType viewTypeFor(const vkmini::ImageType& type) {
@@ -156,7 +157,8 @@ void Resource::clear(vk::CommandBuffer cmd, Start how) const {
     const float level = isMarked ? kColorMark : 0;
     vk::ClearColorValue color(std::array{level, level, level, isMarked ? level : 1});
     if (image->format.isInteger()) { // a mark of 1 fits even two bits of alpha
-        color.setInt32(isMarked ? std::array{1, 1, 1, 1} : std::array{0, 0, 0, isAttachment() ? 255 : 0});
+        color.setInt32(isMarked ? std::array{1, 1, 1, 1}
+                                : std::array{0, 0, 0, isAttachment() ? 255 : 0});
     }
     imageBarrier(cmd, *image_.image, vkmini::use::kDiscard, kCopyTarget, imageRange());
     if (imageRange().aspectMask & vk::ImageAspectFlagBits::eDepth) {
@@ -194,7 +196,8 @@ void Resource::prepareMarks(const vkmini::Vk& vk) const {
         const std::uint64_t mark =
             type.kind == vkmini::Scalar::Kind::Float ? encodeNumber(type, kRealMark) : kIntegerMark;
         field.forEach([&](std::uint64_t offset, std::uint64_t, std::size_t) {
-            if (!field.member.pointee && !givenOffsets.contains(offset)) store(bytes, offset, type, mark);
+            if (!field.member.pointee && !givenOffsets.contains(offset))
+                store(bytes, offset, type, mark);
         });
     }
     marks_ = uploaded(vk, bytes);

@@ -1,9 +1,9 @@
 // One buffer or image of a shader's, on the device.
 #pragma once
 
-#include "gpu/descriptors.hpp"
 #include "engine/texels.hpp"
 #include "engine/usage.hpp"
+#include "gpu/descriptors.hpp"
 
 namespace vkconst {
 
@@ -17,6 +17,10 @@ struct ImageShape {
     /// Why the device cannot have it; empty if it can.
     std::string problemOn(const vkmini::Vk& vk) const;
     std::uint64_t bytes() const;
+    /// Of the first layer.
+    vkmini::Image pictureOf(vkmini::ByteView texels) const {
+        return decodeTexels(texels, format, extent.width, extent.height);
+    }
 };
 
 /// What a run finds in a resource that is only there for results.
@@ -44,7 +48,8 @@ public:
     Usage usage;
     bool isForResults = false;   ///< it starts blank, and can be marked
     std::uint32_t exactBits = 0; ///< if the shader writes fewer than `layout` holds
-    /// What a writable one holds before a run. If shorter, it repeats, and its size is a power of 2.
+    /// What a writable one holds before a run. If shorter, it repeats, and its size is a power
+    /// of 2.
     vkmini::Bytes start;
     std::set<std::uint64_t> givenOffsets; ///< of single numbers that were set
 
@@ -53,7 +58,8 @@ public:
     Destination destination(const vkmini::Block& view) const;
 
     /// A buffer of `size` bytes, or `image`. `texels` is the format of a texel buffer.
-    void create(const vkmini::Vk& vk, vk::BufferUsageFlags bufferUsage = {}, vk::Format texels = {});
+    void create(const vkmini::Vk& vk, vk::BufferUsageFlags bufferUsage = {},
+                vk::Format texels = {});
     /// Sets what it holds now, and after each reset.
     void fill(const vkmini::Vk& vk, vkmini::Bytes bytes);
     /// The same for an image that is for results.

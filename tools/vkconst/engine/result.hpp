@@ -11,9 +11,8 @@
 
 namespace vkconst {
 
-/// What Render or Sweep saw of one variant.
+/// What Sweep saw of one variant.
 struct Drawn {
-    vkmini::Image picture;
     double compileMs = 0;
     double firstDrawMs = 0;
     std::uint64_t outputHash = 0; ///< of all that it wrote
@@ -67,6 +66,7 @@ struct Summary {
 struct Result {
     Summary summary;
     std::map<std::size_t, Trial> trials;
+    std::map<std::size_t, vkmini::Image> pictures; ///< from Render and Sweep, by variant
 
     // What a run that crashed or hung leaves for the next one.
     std::set<std::string> lostParts;

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "edit/adapt.hpp"
+#include "edit/passes.hpp"
 #include "edit/rewrite.hpp"
 #include "plan/expression.hpp"
 
@@ -65,8 +66,10 @@ Module standingAlone(const Plan& plan, vkmini::Needs& needs) {
     Module original(stage.name, stage.spirv);
     needs = validateForDriver(original);
     vkmini::Spirv spirv = adapted(original.spirv, stage.entryIndex);
+    if (original.reflection.entryPoints.size() > 1) spirv = withoutUnused(spirv);
     std::uint64_t freeLocation = 0;
-    for (const vkmini::Varying& output : original.reflection.entryPoints.at(stage.entryIndex).outputs)
+    for (const vkmini::Varying& output :
+         original.reflection.entryPoints.at(stage.entryIndex).outputs)
         freeLocation = std::max(freeLocation, output.location + output.vectors());
     if (plan.goal != Goal::Cost)
         spirv = withSecondSourceAt(spirv, static_cast<std::uint32_t>(freeLocation));

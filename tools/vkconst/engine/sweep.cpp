@@ -1,7 +1,7 @@
 #include "base/workers.hpp"
 #include "edit/passes.hpp"
 #include "engine/engine.hpp"
-#include "engine/judge.hpp"
+#include "engine/outputs.hpp"
 #include "engine/ubershader.hpp"
 
 namespace vkconst {
@@ -10,10 +10,12 @@ namespace {
 class Sweep {
 public:
     Sweep(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger)
-        : subject_(subject), ledger_(ledger), job_(vk, subject, ledger, Style::Tame), judge_(vk, job_) {
+        : subject_(subject), ledger_(ledger), job_(vk, subject, ledger, Style::Tame),
+          judge_(vk, job_) {
         judge_.requireAllSeen();
         // The driver may take what the optimizer does not.
-        const std::string failure = ledger.attemptPart("the ubershader", [&] { ubershader_.emplace(vk, job_); });
+        const std::string failure =
+            ledger.attemptPart("the ubershader", [&] { ubershader_.emplace(vk, job_); });
         if (!failure.empty()) ledger.note("no run-time row: " + failure);
         if (ubershader_) ledger.summary.movable = ubershader_->movable();
         for (const auto& [index, trial] : ledger.trials()) {
@@ -32,9 +34,12 @@ public:
     /// Variants that differ have shown something, even if each is flat.
     void requireEvidence() const {
         const Drawn& first = rows_.begin()->second;
-        const auto showsMore = [&](const auto& row) { return row.second.outputHash != first.outputHash; };
+        const auto showsMore = [&](const auto& row) {
+            return row.second.outputHash != first.outputHash;
+        };
         if (first.unproven.empty() || std::ranges::any_of(rows_, showsMore)) return;
-        throw Refusal("no variant of {} shows anything: {}.\n{}", subject_.module.name, first.unproven, judge_.advice());
+        throw Refusal("no variant of {} shows anything: {}.\n{}", subject_.module.name,
+                      first.unproven, judge_.advice());
     }
 
     /// Only variants with the same output can have the same code, so only those are folded.
@@ -50,7 +55,8 @@ public:
                     folded(subject_.module.spirv, subject_.combinations.bits(index))));
             });
         });
-        if (!failure.empty()) return ledger_.note("the variants' code was not compared: " + failure);
+        if (!failure.empty())
+            return ledger_.note("the variants' code was not compared: " + failure);
         std::map<std::uint64_t, std::size_t> firstWithCode;
         for (const auto& [index, hash] : hashes) {
             if (const auto [first, isNew] = firstWithCode.emplace(hash, index); !isNew)
@@ -73,9 +79,11 @@ public:
         for (auto& [index, row] : rows_) {
             const vkmini::Timing& own = *next++;
             if (row.offAtRunTime && ubershader_) row.gpuAtRunTime = *next++;
-            ledger_.record({.index = index, .timing = own, .drawn = std::make_shared<const Drawn>(row)});
+            ledger_.record(
+                {.index = index, .timing = own, .drawn = std::make_shared<const Drawn>(row)});
         }
-        if (std::ranges::max(timings, {}, &vkmini::Timing::median).median() < vkmini::kTooShortToTimeMs)
+        if (std::ranges::max(timings, {}, &vkmini::Timing::median).median() <
+            vkmini::kTooShortToTimeMs)
             ledger_.note("these runs are too short to time; give a larger --size or --invocations");
     }
 
@@ -83,7 +91,8 @@ private:
     void draw(std::size_t index) {
         const Variant variant = job_.compile(index);
         judge_.run(variant);
-        Drawn row{judge_.picture(), variant.compileMs, judge_.firstRunMs(), judge_.hash(), judge_.whyUnproven()};
+        ledger_.show(index, pictureOf(job_, judge_, variant));
+        Drawn row{variant.compileMs, judge_.firstRunMs(), judge_.hash(), judge_.whyUnproven()};
         judge_.takeAsReference();
         job_.requireWholeLoops(index);
         judge_.requireWholeJob(variant);

@@ -101,9 +101,9 @@ glm::vec4 unpack(std::uint32_t word, TexelFormat::Coding coding) {
            255.0F;
 }
 
-std::uint8_t toByte(double level) {
-    constexpr double kHalf = 0.5;
-    return level > 0 ? static_cast<std::uint8_t>(std::min(level, 255.0) + kHalf) : 0; // NaN is 0
+template <class Real> std::uint8_t toByte(Real level) {
+    return static_cast<std::uint8_t>(
+        std::min<Real>(std::max<Real>(0, level + Real{0.5}), UINT8_MAX)); // NaN is 0
 }
 
 } // namespace
@@ -136,7 +136,8 @@ vkmini::Bytes encodeTexels(const Picture& picture, const TexelFormat& format) {
         return picture.samples;
     const Scalar type = channelType(format);
     // An opaque picture's alpha may be more than an integer channel holds.
-    const double opaque = format.isInteger() ? std::min(picture.white, largestOf(format)) : picture.white;
+    const double opaque =
+        format.isInteger() ? std::min(picture.white, largestOf(format)) : picture.white;
     const auto sampleAt = [&](std::size_t pixel, std::uint32_t channel) {
         if (channel >= picture.channels) return channel == kAlpha ? opaque : 0;
         const std::size_t offset = (pixel * picture.channels + channel) * picture.type.bytes();
@@ -161,15 +162,23 @@ vkmini::Bytes encodeTexels(const Picture& picture, const TexelFormat& format) {
 vkmini::Image decodeTexels(vkmini::ByteView texels, const TexelFormat& format, std::uint32_t width,
                            std::uint32_t height) {
     vkmini::Image picture(width, height, {0, 0, 0, 255});
+    if (format.format == eR32G32B32A32Sfloat) { // the usual one, in a loop that compilers vectorize
+        const auto* from = reinterpret_cast<const float*>(texels.data());
+        auto* to = reinterpret_cast<std::uint8_t*>(picture.pixels.data());
+        std::transform(from, from + picture.pixels.size() * 4, to,
+                       [](float value) { return toByte(value * UINT8_MAX); });
+        return picture;
+    }
     const Scalar type = channelType(format);
     const double toLevel = UINT8_MAX / format.white();
     for (std::size_t i = 0, offset = 0; i < picture.pixels.size(); ++i, offset += format.bytes()) {
         for (std::uint32_t channel = 0; channel < format.channels; ++channel) {
-            picture.pixels[i][channel] = toByte(
-                format.isPacked()
-                    ? unpack(static_cast<std::uint32_t>(bitsAt(texels, offset, type)),
-                             format.coding)[static_cast<int>(channel)]
-                    : numberAt(texels, offset + std::size_t{channel} * type.bytes(), type) * toLevel);
+            picture.pixels[i][channel] =
+                toByte(format.isPacked()
+                           ? unpack(static_cast<std::uint32_t>(bitsAt(texels, offset, type)),
+                                    format.coding)[static_cast<int>(channel)]
+                           : numberAt(texels, offset + std::size_t{channel} * type.bytes(), type) *
+                                 toLevel);
         }
     }
     return picture;

@@ -22,7 +22,8 @@ struct TexelFormat {
 };
 
 inline constexpr TexelFormat kComparedDepth{vk::Format::eD16Unorm, 1, 16};
-inline constexpr TexelFormat kWrittenDepth{vk::Format::eD32Sfloat, 1, 32, TexelFormat::Coding::Float};
+inline constexpr TexelFormat kWrittenDepth{vk::Format::eD32Sfloat, 1, 32,
+                                           TexelFormat::Coding::Float};
 
 /// Four channels that hold any 32-bit number of this kind.
 TexelFormat widestFormatFor(vkmini::Scalar type);

@@ -14,11 +14,13 @@ public:
 
     /// Checks every variant that no earlier run has tried, and times those that are right.
     void screen() {
-        std::vector<std::size_t> indices = ledger_.untriedAmong(job_.subject().chosen);
-        const std::optional<std::size_t> reference = ledger_.summary.reference;
-        if (reference && ledger_.trials().contains(*reference) && ledger_.trials().at(*reference).status == Status::Ok)
-            indices.insert(indices.begin(), *reference);
-        compileEach(indices, true, [&](const Variant& variant) { admit(variant); }, [&] { sample(1); });
+        if (const std::optional<std::size_t> reference = ledger_.summary.reference) {
+            judge().run(job_.compile(*reference));
+            takeAsEvidence(*reference);
+        }
+        const std::vector<std::size_t> indices = ledger_.untriedAmong(job_.subject().chosen);
+        compileEach(
+            indices, true, [&](const Variant& variant) { admit(variant); }, [&] { sample(1); });
         sample(Contenders::kSamplesToDecide - 1);
     }
 
@@ -35,11 +37,14 @@ public:
         }
         // Again if some fell out, because others then move up.
         for (std::vector<std::size_t> missing; !(missing = fastestOutside(ready)).empty();) {
-            compileEach(missing, robust, [&](const Variant& variant) {
-                if (!isRight(variant, robust ? "" : "without bounds checks, ")) return;
-                kept_[variant.index] = variant;
-                ready.insert(variant.index);
-            }, [&] { keepAwake(); });
+            compileEach(
+                missing, robust,
+                [&](const Variant& variant) {
+                    if (!isRight(variant, robust ? "" : "without bounds checks, ")) return;
+                    kept_[variant.index] = variant;
+                    ready.insert(variant.index);
+                },
+                [&] { keepAwake(); });
         }
         const std::vector<std::size_t> finalists = contenders_.all();
         const std::vector<vkmini::Timing> timings = time(finalists, kFinalRounds, {});
@@ -50,7 +55,8 @@ private:
     /// `between` comes after each batch. A CPU device would be timed against the compiles, so there
     /// the two take turns.
     void compileEach(const std::vector<std::size_t>& indices, bool robust,
-                     const std::function<void(const Variant&)>& use, const std::function<void()>& between) {
+                     const std::function<void(const Variant&)>& use,
+                     const std::function<void()>& between) {
         using namespace std::chrono_literals;
         Compiles compiles(job_, ledger_, indices, vk_.isCpu() ? 8 : 256, robust);
         compiles.startMore();
@@ -73,9 +79,10 @@ private:
         job_.requireWholeLoops(variant.index); // loops that were cut short are not its fault
         ledger_.record({variant.index, Status::Wrong, circumstance + found.text});
         if (!found.writesMore || !circumstance.empty()) return false;
-        throw Refusal("{} writes what the reference leaves unwritten, so either may be the wrong one: {}.\n"
-                      "Put a safe variant first, or give --expect.",
-                      job_.subject().combinations.label(variant.index), found.text);
+        throw Refusal(
+            "{} writes what the reference leaves unwritten, so either may be the wrong one: {}.\n"
+            "Put a safe variant first, or give --expect.",
+            job_.subject().combinations.label(variant.index), found.text);
     }
 
     void admit(const Variant& variant) {
@@ -94,7 +101,8 @@ private:
         if (const std::string why = judge().whyUnproven(); !why.empty()) {
             const std::string label = job_.subject().combinations.label(index);
             throw Refusal("no comparison with {} could prove anything: {}.\n{}",
-                          label.empty() ? job_.subject().module.name : label, why, judge().advice());
+                          label.empty() ? job_.subject().module.name : label, why,
+                          judge().advice());
         }
         isProven_ = true;
         judge().takeAsReference();
@@ -129,7 +137,8 @@ private:
         std::vector<std::size_t> rivals = contenders_.undecided();
         rivals.insert(rivals.end(), fresh.begin(), fresh.end());
         if (rivals.empty()) return keepAwake();
-        if (const auto all = contenders_.all(); !all.empty() && std::ranges::count(rivals, all[0]) == 0)
+        if (const auto all = contenders_.all();
+            !all.empty() && std::ranges::count(rivals, all[0]) == 0)
             rivals.push_back(all[0]);
         const std::vector<vkmini::Timing> timings = time(rivals, rounds, fresh);
         for (std::size_t i = 0; i < rivals.size(); ++i) record(rivals[i], timings[i], false);
@@ -162,7 +171,7 @@ private:
 
 /// Varied inputs tell more variants apart, but a shader may need tame ones: for a square root, say.
 bool copesWith(const vkmini::Vk& vk, Job& job, Ledger& ledger) {
-    if (job.inputs().madeUp().empty()) return true;
+    if (job.inputs().madeUp().empty() && job.subject().entry().inputs.empty()) return true;
     bool copes = false;
     ledger.attemptPart("varied inputs", [&] {
         Judge judge(vk, job);
@@ -185,7 +194,8 @@ bool copesWith(const vkmini::Vk& vk, Job& job, Ledger& ledger) {
 void tune(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     // A file of right answers can only have been made with the inputs that `render` makes up.
     const bool mayVary = subject.plan.given.expected.empty();
-    std::optional<Job> job(std::in_place, vk, subject, ledger, mayVary ? Style::Varied : Style::Tame);
+    std::optional<Job> job(std::in_place, vk, subject, ledger,
+                           mayVary ? Style::Varied : Style::Tame);
     if (mayVary && !copesWith(vk, *job, ledger)) job.emplace(vk, subject, ledger, Style::Tame);
     Search search(vk, *job, ledger);
     search.screen();

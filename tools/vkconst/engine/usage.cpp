@@ -100,19 +100,22 @@ ModuleUsage usageOf(const vkmini::Spirv& spirv) {
         case spv::OpStore:
         case spv::OpAtomicStore:
         case spv::OpImageWrite: written.push_back(in[0]); break;
-                case spv::OpConvertFToS:
+        case spv::OpConvertFToS:
         case spv::OpConvertFToU: result.makesIntegers = true; break;
         case spv::OpConvertUToPtr:
         case spv::OpBitcast:
             if (!pointerTypes.contains(in[0])) break;
             castTypes.push_back(in[0]);
-            (opcode == spv::OpConvertUToPtr || wideIntegers.contains(in[2]) ? result.castsIntegers : result.castsPairs) = true;
+            (opcode == spv::OpConvertUToPtr || wideIntegers.contains(in[2]) ? result.castsIntegers
+                                                                            : result.castsPairs) =
+                true;
             break;
         case spv::OpAtomicLoad:
         case spv::OpImageRead: read.push_back(in[2]); break;
         default:
             if (isComparison(opcode)) compared.push_back(in[2]);
-            if (isAtomicChange(opcode)) atomic.push_back(read.emplace_back(written.emplace_back(in[2])));
+            if (isAtomicChange(opcode))
+                atomic.push_back(read.emplace_back(written.emplace_back(in[2])));
         }
     }
     for (const Op& op : module.preamble) {
@@ -129,7 +132,7 @@ ModuleUsage usageOf(const vkmini::Spirv& spirv) {
     const auto bindings = module.decorated(spv::DecorationBinding);
     for (const auto& [ids, how] : {std::pair(&read, &Usage::read),
                                    {&written, &Usage::written},
-{&atomic, &Usage::atomic},
+                                   {&atomic, &Usage::atomic},
                                    {&compared, &Usage::compared}}) {
         for (const std::uint32_t id : withSources(*ids, sources)) {
             if (bindings.contains(id)) result.bindings[{sets[id], bindings.at(id)}].*how = true;

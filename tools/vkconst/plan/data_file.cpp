@@ -93,15 +93,17 @@ bool looksLikeDoubles(ByteView start) {
         zeroHalves += half == 0 ? 1 : 0;
         wildHalves += half == 0 || isTame(half) ? 0 : 1;
     }
-    return count >= 4 && (zeroHalves == count || 8 * wildHalves >= count);
+    const bool isDense = 2 * count > start.size() / sizeof(double); // unlike opaque black pixels
+    return count >= 4 && ((zeroHalves == count && isDense) || 8 * wildHalves >= count);
 }
 
 /// The high half of a 64-bit integer of ordinary size only repeats the sign.
 bool looksLikeLongIntegers(ByteView start) {
+    constexpr double kOrdinary = 1 << 23; // the bits of a normal float make a larger one
     std::size_t count = 0;
     for (std::size_t at = 0; at < start.size(); at += sizeof(std::int64_t)) {
         const double whole = numberAt(start, at, {Scalar::Kind::Int, 64});
-        if (std::abs(whole) > INT32_MAX) return false;
+        if (std::abs(whole) > kOrdinary) return false;
         count += whole == 0 ? 0 : 1;
     }
     return count >= 16;
@@ -121,7 +123,9 @@ const char* otherKindOf(ByteView file, const vkmini::Block& layout) {
         return "a safetensors file";
     const std::optional<Scalar> type = soleTypeOf(fieldsOf(layout, kMostDataBytes));
     if (type && type->bits == 8) return nullptr;
-    const auto isText = [](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\r' || c == '\t'; };
+    const auto isText = [](char c) {
+        return (c >= ' ' && c <= '~') || c == '\n' || c == '\r' || c == '\t';
+    };
     const auto isInNumber = [](char c) { return "0123456789.,+-eE \t\r\n"sv.contains(c); };
     const ByteView text = start.substr(start.starts_with("\xef\xbb\xbf") ? 3 : 0);
     if (std::ranges::all_of(text, isText) && text.find_first_of("\n,") != text.npos &&
@@ -159,7 +163,8 @@ void saveData(const vkmini::Path& file, const Destination& source, ByteView byte
         const Scalar type = soleTypeOf(fieldsOf(source.layout, bytes.size()))
                                 .value_or(Scalar{Scalar::Kind::Uint, 8});
         const std::uint64_t count = bytes.size() / type.bytes();
-        return vkmini::writeFile(file, encodeNpy(type, {count}, bytes.substr(0, count * type.bytes())));
+        return vkmini::writeFile(file,
+                                 encodeNpy(type, {count}, bytes.substr(0, count * type.bytes())));
     }
     element->elements = fieldsOf(source.layout, bytes.size()).at(0).elements;
     Bytes numbers;

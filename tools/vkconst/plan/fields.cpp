@@ -50,7 +50,8 @@ std::vector<Field> fieldsOf(const vkmini::Block& block, std::uint64_t size) {
         const std::uint64_t stride = std::max(element.size, 1U);
         const std::uint64_t firstEnd = std::uint64_t{member.offset} + element.extent();
         std::uint64_t count = size < firstEnd ? 0 : (size - firstEnd) / stride + 1;
-        if (&member != block.openEnd()) count = std::min<std::uint64_t>(count, member.array[0].length);
+        if (&member != block.openEnd())
+            count = std::min<std::uint64_t>(count, member.array[0].length);
         addFields(fields, {labelOf(member, i) + "[]", {}, {member.offset}, stride, count}, element);
     }
     return fields;

@@ -10,8 +10,8 @@ namespace vkconst {
 
 /// All the numbers that one innermost member has, in every element of the arrays around it.
 struct Field {
-    std::string path; ///< such as "cells[].near"
-    vkmini::Member member; ///< that one, as if it were no array and lay at offset 0
+    std::string path;                   ///< such as "cells[].near"
+    vkmini::Member member;              ///< that one, as if it were no array and lay at offset 0
     std::vector<std::uint64_t> offsets; ///< in the first element of the outermost array
     std::uint64_t stride = 0;           ///< of that array; 0 if there is none
     std::uint64_t elements = 1;

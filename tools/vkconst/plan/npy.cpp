@@ -76,7 +76,8 @@ NumpyArray decodeNpy(vkmini::Bytes file) {
     double needed = width;
     for (const std::uint64_t length : array.shape) needed *= static_cast<double>(length);
     if (needed != static_cast<double>(array.data.size()))
-        throw vkmini::Error("its shape takes {:.0f} bytes, and it has {}", needed, array.data.size());
+        throw vkmini::Error("its shape takes {:.0f} bytes, and it has {}", needed,
+                            array.data.size());
     for (auto at = array.data.begin(); code[0] == '>' && at != array.data.end(); at += width)
         std::reverse(at, at + width);
     return array;
@@ -86,7 +87,8 @@ vkmini::Bytes encodeNpy(vkmini::Scalar type, const Shape& shape, vkmini::ByteVie
     constexpr std::size_t kBeforeHeader = 10, kAlignment = 64;
     std::string header = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},)}}",
                                      numpyName(type)[0], type.bytes(), fmt::join(shape, ", "));
-    header.resize(vkmini::roundUp(kBeforeHeader + header.size() + 1, kAlignment) - kBeforeHeader, ' ');
+    header.resize(vkmini::roundUp(kBeforeHeader + header.size() + 1, kAlignment) - kBeforeHeader,
+                  ' ');
     header.back() = '\n';
     return vkmini::Bytes(kNpyMagic)
         .append({1, 0})
@@ -97,7 +99,10 @@ vkmini::Bytes encodeNpy(vkmini::Scalar type, const Shape& shape, vkmini::ByteVie
 
 std::string numpyName(vkmini::Scalar type) {
     using enum vkmini::Scalar::Kind;
-    return fmt::format("{}{}", type.kind == Float ? "float" : type.kind == Int ? "int" : "uint",
+    return fmt::format("{}{}",
+                       type.kind == Float ? "float"
+                       : type.kind == Int ? "int"
+                                          : "uint",
                        type.bits);
 }
 

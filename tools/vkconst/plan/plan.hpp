@@ -20,7 +20,7 @@ struct Given {
 
 struct Plan {
     Goal goal = Goal::Render;
-    /// In the pipeline's order. What they leave of a pipeline is made up.
+    /// In the pipeline's order. The engine works on the last, and makes up a partner for it.
     std::vector<PlannedStage> stages;
 
     std::vector<Assignment> constants;   ///< each with a list of values

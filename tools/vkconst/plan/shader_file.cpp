@@ -87,7 +87,8 @@ std::size_t ShaderLoader::chooseEntry(const Module& module, const std::string& n
     std::vector<std::string> all;
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const vkmini::EntryPoint& entry = entries[i];
-        all.push_back(fmt::format("{} ({})", vkmini::printable(entry.name), stageName(entry.stage)));
+        all.push_back(
+            fmt::format("{} ({})", vkmini::printable(entry.name), stageName(entry.stage)));
         if ((!name.empty() && entry.name != name) || wanted.value_or(entry.stage) != entry.stage)
             continue;
         named.push_back(i);

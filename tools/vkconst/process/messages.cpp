@@ -5,36 +5,38 @@
 namespace nlohmann {
 
 template <class T> struct adl_serializer<std::optional<T>> {
-    static void to_json(json& to, const std::optional<T>& from) { to = from ? json(*from) : json(); }
+    static void to_json(json& to, const std::optional<T>& from) {
+        to = from ? json(*from) : json();
+    }
     static void from_json(const json& from, std::optional<T>& to) {
         if (!from.is_null()) to = from.get<T>();
     }
 };
 
 template <class T> struct adl_serializer<std::shared_ptr<const T>> {
-    static void to_json(json& to, const std::shared_ptr<const T>& from) { to = from ? json(*from) : json(); }
+    static void to_json(json& to, const std::shared_ptr<const T>& from) {
+        to = from ? json(*from) : json();
+    }
     static void from_json(const json& from, std::shared_ptr<const T>& to) {
         if (!from.is_null()) to = std::make_shared<const T>(from.get<T>());
     }
 };
 
-/// As plain bytes, because a value for each element would be slow.
-template <class T> struct AsBytes {
-    static void to_json(json& to, const std::vector<T>& from) { to = vkmini::bytesOf<T>(from); }
-    static void from_json(const json& from, std::vector<T>& to) {
-        const auto& bytes = from.get_ref<const std::string&>();
-        to.resize(bytes.size() / sizeof(T));
-        std::ranges::copy(bytes, reinterpret_cast<char*>(to.data()));
+/// As plain bytes, because a value for each word would be slow.
+template <> struct adl_serializer<vkmini::Spirv> {
+    static void to_json(json& to, const vkmini::Spirv& from) {
+        to = vkmini::bytesOf<std::uint32_t>(from);
+    }
+    static void from_json(const json& from, vkmini::Spirv& to) {
+        to = vkmini::spirvFromBytes(from.get_ref<const std::string&>());
     }
 };
-template <> struct adl_serializer<vkmini::Spirv> : AsBytes<std::uint32_t> {};
-template <> struct adl_serializer<std::vector<vkmini::Pixel>> : AsBytes<vkmini::Pixel> {};
 
 } // namespace nlohmann
 
 namespace vkmini {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, width, height, pixels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, width, height) // its pixels follow the message
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistic, name, value)
 
@@ -44,22 +46,32 @@ namespace vkconst {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedStage, name, spirv, entryIndex)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Given, push, uniforms, textures, buffers, bufferSizes, expected, saved)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, goal, stages, constants, conditions, given, invocations, width, height,
-                                   location, frames, tolerance, mustProve, allowsFlat, timeLimitSeconds, device,
-                                   validates, amdFamily, withAssembly)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawn, picture, compileMs, firstDrawMs, outputHash, unproven, sameAs,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Given, push, uniforms, textures, buffers, bufferSizes, expected,
+                                   saved)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, goal, stages, constants, conditions, given, invocations,
+                                   width, height, location, frames, tolerance, mustProve,
+                                   allowsFlat, timeLimitSeconds, device, validates, amdFamily,
+                                   withAssembly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawn, compileMs, firstDrawMs, outputHash, unproven, sameAs,
                                    sameCodeAs, offAtRunTime, gpuAtRunTime)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, statistics, assembly, spirvBytes, spirvHash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, index, status, reason, leastMs, timing, drawn, cost)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, device, driver, isCpu, planned, notes, refusal, reference,
-                                   timedRobustly, movable, runTimeCost, verdicts, frozen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, device, driver, isCpu, planned, notes, refusal,
+                                   reference, timedRobustly, movable, runTimeCost, verdicts, frozen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, summary, trials, lostParts, oneAtATimeBelow)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, ifItCrashes, variants, seconds, part)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, plan, earlier)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, kind, number, text, step, trial, summary)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, kind, number, text, step, trial, summary, picture)
 
 namespace {
+
+void writeAll(system::Handle pipe, vkmini::ByteView bytes) {
+    while (!bytes.empty()) {
+        const std::size_t count = system::writeSome(pipe, bytes);
+        if (count == 0) return;
+        bytes.remove_prefix(count);
+    }
+}
 
 /// Its length, and then CBOR, which takes any bytes as a string.
 void sendJson(system::Handle pipe, const nlohmann::json& json) {
@@ -68,11 +80,7 @@ void sendJson(system::Handle pipe, const nlohmann::json& json) {
     nlohmann::json::to_cbor(json, frame);
     size = frame.size() - sizeof size;
     frame.replace(0, sizeof size, vkmini::bytesOfValue(size));
-    for (vkmini::ByteView rest = frame; !rest.empty();) {
-        const std::size_t count = system::writeSome(pipe, rest);
-        if (count == 0) return;
-        rest.remove_prefix(count);
-    }
+    writeAll(pipe, frame);
 }
 
 bool readAll(system::Handle pipe, std::span<char> into) {
@@ -94,12 +102,13 @@ template <class T> std::optional<T> receive(system::Handle pipe) {
 
 } // namespace
 
-void send(system::Handle pipe, const Order& order) {
-    sendJson(pipe, order);
+void send(system::Handle pipe, const Plan& plan, const Result& earlier) {
+    sendJson(pipe, {{"plan", plan}, {"earlier", earlier}});
 }
 
 void send(system::Handle pipe, const Message& message) {
     sendJson(pipe, message);
+    writeAll(pipe, vkmini::bytesOf<vkmini::Pixel>(message.picture.pixels));
 }
 
 std::optional<Order> receiveOrder(system::Handle pipe) {
@@ -107,7 +116,13 @@ std::optional<Order> receiveOrder(system::Handle pipe) {
 }
 
 std::optional<Message> receiveMessage(system::Handle pipe) {
-    return receive<Message>(pipe);
+    std::optional<Message> message = receive<Message>(pipe);
+    if (!message) return std::nullopt;
+    std::vector<vkmini::Pixel>& pixels = message->picture.pixels;
+    pixels.resize(std::size_t{message->picture.width} * message->picture.height);
+    if (!readAll(pipe, {reinterpret_cast<char*>(pixels.data()), std::span(pixels).size_bytes()}))
+        return std::nullopt;
+    return message;
 }
 
 } // namespace vkconst

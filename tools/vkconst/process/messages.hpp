@@ -14,18 +14,30 @@ struct Order {
 };
 
 struct Message {
-    enum class Kind { Begun, Ended, Tried, Summarized, Finished, DeviceLost, Failed, Misused, VulkanFailed };
+    enum class Kind {
+        Begun,
+        Ended,
+        Tried,
+        Drew,
+        Summarized,
+        Finished,
+        DeviceLost,
+        Failed,
+        Misused,
+        VulkanFailed
+    };
 
     Kind kind = Kind::Finished;
-    std::int64_t number = 0; ///< of a step, or a VkResult
+    std::int64_t number = 0; ///< of a step or a variant, or a VkResult
     std::string text = {};   ///< of an error
     std::optional<Step> step = {};
     std::optional<Trial> trial = {};
     std::optional<Summary> summary = {};
+    vkmini::Image picture = {};
 };
 
 /// Nothing happens if the other side is gone.
-void send(system::Handle pipe, const Order& order);
+void send(system::Handle pipe, const Plan& plan, const Result& earlier);
 void send(system::Handle pipe, const Message& message);
 
 /// Each waits. Empty if the other side is gone.

@@ -17,10 +17,25 @@ public:
         send(pipe_, message);
     }
     void begin(std::uint64_t number, const Step& step) override {
-        tell({.kind = Message::Kind::Begun, .number = static_cast<std::int64_t>(number), .step = step});
+        tell({.kind = Message::Kind::Begun,
+              .number = static_cast<std::int64_t>(number),
+              .step = step});
     }
-    void end(std::uint64_t number) override { tell({Message::Kind::Ended, static_cast<std::int64_t>(number)}); }
-    void tried(const Trial& trial) override { tell({.kind = Message::Kind::Tried, .trial = trial}); }
+    void end(std::uint64_t number) override {
+        tell({Message::Kind::Ended, static_cast<std::int64_t>(number)});
+    }
+    [[noreturn]] void loseDevice(std::uint64_t number) override {
+        tell({Message::Kind::DeviceLost, static_cast<std::int64_t>(number)});
+        std::_Exit(1);
+    }
+    void tried(const Trial& trial) override {
+        tell({.kind = Message::Kind::Tried, .trial = trial});
+    }
+    void drew(std::size_t index, vkmini::Image picture) override {
+        tell({.kind = Message::Kind::Drew,
+              .number = static_cast<std::int64_t>(index),
+              .picture = std::move(picture)});
+    }
     void summarized(const Summary& summary) override {
         tell({.kind = Message::Kind::Summarized, .summary = summary});
     }
@@ -36,8 +51,6 @@ Message outcomeOf(const Plan& plan, vkmini::Vk& vk, Ledger& ledger) {
         carryOut(plan, vk, ledger);
         ledger.publish();
         return {Finished};
-    } catch (const LostDevice&) {
-        return {DeviceLost};
     } catch (const vkmini::UsageError& error) {
         return {Misused, 0, error.what()};
     } catch (const vk::SystemError& error) {

@@ -24,7 +24,8 @@ void kill(const Process& process);
 /// Waits for its end, and closes the pipes.
 void reap(const Process& process);
 
-/// For the copy. What a driver prints then goes to standard error, and Ctrl-C is left to the parent.
+/// For the copy. What a driver prints then goes to standard error, and Ctrl-C is left to the
+/// parent.
 Pipes pipesToParent();
 
 /// Each returns how many bytes it moved; 0 if the other side is gone.

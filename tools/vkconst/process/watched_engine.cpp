@@ -28,10 +28,13 @@ std::optional<Message> WatchedEngine::listen() {
     auto next = std::async(std::launch::async, receiveMessage, process_.pipes.in);
     while (next.wait_for(20ms) != std::future_status::ready) {
         for (const auto& [number, underway] : underway_) {
-            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - underway.since;
-            if (underway.step.seconds > 0 && taken.count() > underway.step.seconds) overdue_ = underway.step;
+            const std::chrono::duration<double> taken =
+                std::chrono::steady_clock::now() - underway.since;
+            if (underway.step.seconds == 0 || taken.count() <= underway.step.seconds) continue;
+            culprit_ = underway.step;
+            isOverdue_ = true;
         }
-        if (overdue_ || (interruption != nullptr && *interruption)) system::kill(process_);
+        if (isOverdue_ || (interruption != nullptr && *interruption)) system::kill(process_);
     }
     return next.get();
 }
@@ -42,9 +45,10 @@ bool WatchedEngine::take(const Trial& trial) {
     return isNew;
 }
 
-bool WatchedEngine::follow(const std::function<void()>& onSummary, const std::function<void()>& onNewTrial) {
+bool WatchedEngine::follow(const std::function<void()>& onSummary,
+                           const std::function<void()>& onNewTrial) {
     using enum Message::Kind;
-    while (const std::optional<Message> message = listen()) {
+    while (std::optional<Message> message = listen()) {
         if (message->step) underway_.emplace(message->number, *message->step);
         if (message->trial && take(*message->trial)) onNewTrial();
         if (message->summary) {
@@ -54,12 +58,14 @@ bool WatchedEngine::follow(const std::function<void()>& onSummary, const std::fu
         isClosingDown_ = message->kind == Finished;
         switch (message->kind) {
         case Ended: underway_.erase(message->number); break;
+        case Drew: result_.pictures[message->number] = std::move(message->picture); break;
         case Finished: return true;
-        case DeviceLost: return false;
+        case DeviceLost: culprit_ = underway_.at(message->number).step; break;
         case Failed: throw vkmini::Error("{}", message->text);
         case Misused: throw vkmini::UsageError("{}", message->text);
         case VulkanFailed:
-            throw vk::SystemError(make_error_code(static_cast<vk::Result>(message->number)), message->text);
+            throw vk::SystemError(make_error_code(static_cast<vk::Result>(message->number)),
+                                  message->text);
         default: break;
         }
         if (interruption != nullptr && *interruption) break;
@@ -80,11 +86,13 @@ void WatchedEngine::blameForTheEnd() {
         suspects.insert(step.variants.begin(), step.variants.end());
     }
     if (lostAPart) return;
-    if (overdue_) {
-        suspects = {overdue_->variants.begin(), overdue_->variants.end()};
-        reason = fmt::format("it ran past the limit of {:g} s. It may loop without end on its inputs; give it "
-                             "others, or a longer --time-limit",
-                             overdue_->seconds);
+    if (culprit_) {
+        suspects = {culprit_->variants.begin(), culprit_->variants.end()};
+        reason = !isOverdue_ ? culprit_->ifItCrashes
+                             : fmt::format("it ran past the limit of {:g} s. It may loop without "
+                                           "end on its inputs; give it "
+                                           "others, or a longer --time-limit",
+                                           culprit_->seconds);
     }
     if (suspects.empty()) throw vkmini::Error("{}", reason);
     const std::size_t last = *suspects.rbegin();
@@ -106,10 +114,11 @@ Result WatchedEngine::run(const Plan& plan, const std::string& activity) {
         progress.emplace(activity, result_.summary.planned);
     };
     for (;;) {
-        send(process_.pipes.out, Order{plan, result_});
+        send(process_.pipes.out, plan, result_);
         if (follow(startCounting, [&] { progress->step(); })) return std::move(result_);
         underway_.clear();
-        overdue_.reset();
+        culprit_.reset();
+        isOverdue_ = false;
         system::kill(process_);
         system::reap(std::exchange(process_, system::startCopy(kServeArgument)));
     }

@@ -1,5 +1,5 @@
-// The engine, in a process of its own. When that crashes or hangs, the variant that it was working on
-// is skipped, and a new process goes on from there.
+// The engine, in a process of its own. When that crashes or hangs, the variant that it was working
+// on is skipped, and a new process goes on from there.
 #pragma once
 
 #include "process/messages.hpp"
@@ -41,7 +41,8 @@ private:
     bool isClosingDown_ = false;
     Result result_;
     std::map<std::int64_t, Underway> underway_;
-    std::optional<Step> overdue_;
+    std::optional<Step> culprit_; ///< if it is known which step ended the process
+    bool isOverdue_ = false;
 };
 
 } // namespace vkconst

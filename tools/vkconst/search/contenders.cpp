@@ -16,7 +16,8 @@ void Contenders::add(std::size_t index, double ms, int samples) {
     if (entry == entries_.end()) entry = entries_.insert(entry, {index, ms, 0});
     entry->leastMs = std::min(entry->leastMs, ms);
     entry->samples += samples;
-    std::ranges::sort(entries_, {}, [](const Entry& one) { return std::pair(one.leastMs, one.index); });
+    std::ranges::sort(entries_, {},
+                      [](const Entry& one) { return std::pair(one.leastMs, one.index); });
 }
 
 std::vector<std::size_t> Contenders::dropLosers() {
@@ -24,7 +25,8 @@ std::vector<std::size_t> Contenders::dropLosers() {
     for (std::size_t rank = 1; rank < entries_.size(); ++rank) {
         const auto& [index, ms, samples] = entries_[rank];
         const double behind = ms - kClearLoss * entries_[0].leastMs;
-        if (samples >= kSamplesToDecide ? behind > 0 || rank >= kMostDecided : behind > kLongestDisturbanceMs)
+        if (samples >= kSamplesToDecide ? behind > 0 || rank >= kMostDecided
+                                        : behind > kLongestDisturbanceMs)
             losers.push_back(index);
     }
     for (const std::size_t index : losers) drop(index);

@@ -22,7 +22,8 @@ template <class Call> auto withoutInterruption(const Call& call) {
 }
 
 vkmini::Error cannotStart(int code) {
-    return vkmini::Error("cannot start a process for the job: {}", std::generic_category().message(code));
+    return vkmini::Error("cannot start a process for the job: {}",
+                         std::generic_category().message(code));
 }
 
 /// Its ends are closed in the copy, and are none of the standard three, even if those are closed.
@@ -74,13 +75,16 @@ Pipes pipesToParent() {
 }
 
 std::size_t readSome(Handle pipe, std::span<char> into) {
-    return std::max<ssize_t>(0, withoutInterruption([&] { return read(static_cast<int>(pipe), into.data(), into.size()); }));
+    return std::max<ssize_t>(0, withoutInterruption([&] {
+                                 return read(static_cast<int>(pipe), into.data(), into.size());
+                             }));
 }
 
 std::size_t writeSome(Handle pipe, vkmini::ByteView bytes) {
-    const auto earlier = std::signal(SIGPIPE, SIG_IGN); // or a reader that has died would end us too
-    const ssize_t count =
-        withoutInterruption([&] { return write(static_cast<int>(pipe), bytes.data(), bytes.size()); });
+    const auto earlier =
+        std::signal(SIGPIPE, SIG_IGN); // or a reader that has died would end us too
+    const ssize_t count = withoutInterruption(
+        [&] { return write(static_cast<int>(pipe), bytes.data(), bytes.size()); });
     (void)std::signal(SIGPIPE, earlier);
     return std::max<ssize_t>(0, count);
 }

@@ -52,12 +52,14 @@ void kill(const Process& process) {
 
 void reap(const Process& process) {
     WaitForSingleObject(native(process.id), INFINITE);
-    for (const Handle handle : {process.id, process.pipes.in, process.pipes.out}) CloseHandle(native(handle));
+    for (const Handle handle : {process.id, process.pipes.in, process.pipes.out})
+        CloseHandle(native(handle));
 }
 
 Pipes pipesToParent() {
     SetConsoleCtrlHandler(nullptr, TRUE);
-    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX); // a crash must not wait for a click
+    SetErrorMode(SEM_FAILCRITICALERRORS |
+                 SEM_NOGPFAULTERRORBOX); // a crash must not wait for a click
     const int out = _dup(_fileno(stdout));
     _dup2(_fileno(stderr), _fileno(stdout));
     return {ours(GetStdHandle(STD_INPUT_HANDLE)), _get_osfhandle(out)};
@@ -65,13 +67,15 @@ Pipes pipesToParent() {
 
 std::size_t readSome(Handle pipe, std::span<char> into) {
     DWORD count = 0;
-    ReadFile(native(pipe), into.data(), static_cast<DWORD>(std::min(into.size(), kMostAtOnce)), &count, nullptr);
+    ReadFile(native(pipe), into.data(), static_cast<DWORD>(std::min(into.size(), kMostAtOnce)),
+             &count, nullptr);
     return count;
 }
 
 std::size_t writeSome(Handle pipe, vkmini::ByteView bytes) {
     DWORD count = 0;
-    WriteFile(native(pipe), bytes.data(), static_cast<DWORD>(std::min(bytes.size(), kMostAtOnce)), &count, nullptr);
+    WriteFile(native(pipe), bytes.data(), static_cast<DWORD>(std::min(bytes.size(), kMostAtOnce)),
+              &count, nullptr);
     return count;
 }
 
