@@ -21,7 +21,8 @@ class Search(ChapterCase):
             {"runtime_radius_ms", "copy_ms", "plain_ms", "running_ms", "shared_ms"}, set(report)
         )
         flat = report["trials_x_y_rows_ms"]
-        self.assertEqual(flat[times.index(report["usual_ms"]) * 4 :][:3], [8, 8, 1])
+        trials = [flat[at : at + 4] for at in range(0, len(flat), 4)]
+        self.assertIn([8, 8, 1, report["usual_ms"]], trials)
 
     def test_unwritten_results_are_a_finite_value_that_no_blur_gives(self):
         said = self.render("--radius 0 --image 8x8 --search few", env=fault("trace"))
