@@ -112,7 +112,8 @@ class PlantedFaults(VkconstCase):
         for seed in SEEDS:
             with self.subTest(seed=seed):
                 shader, names, harmful, elusive = self.plant(seed)
-                flags = f"--spec FAULT={','.join(map(str, range(len(names) + 1)))} --invocations {COUNT}"
+                numbers = ",".join(map(str, range(len(names) + 1)))
+                flags = f"--spec FAULT={numbers} --invocations {COUNT}"
                 first, *rest = self.verdicts(shader, flags, inputs)
                 self.assertEqual(first, "ok")
                 marked = {name for name, status in zip(names, rest, strict=True) if status != "ok"}

@@ -59,9 +59,11 @@ Inputs::Inputs(const vkmini::Vk& vk, const Subject& subject, Style style)
         bindings[{own.set, own.binding}].push_back(&own);
     for (const auto& [place, views] : bindings) declareBinding(views);
     if (entry.pushBlock) declareReferences(*entry.pushBlock, "", false);
-    for (std::size_t i = 0; i < buffers_.size(); ++i) // it grows
-        declareReferences(buffers_[i].resource->layout, buffers_[i].holder,
-                          buffers_[i].usage == vk::BufferUsageFlagBits::eShaderDeviceAddress);
+    for (std::size_t done = 0; done < buffers_.size();) { // each may add more
+        const PlannedBuffer& buffer = buffers_[done++];
+        declareReferences(buffer.resource->layout, buffer.holder,
+                          buffer.usage == vk::BufferUsageFlagBits::eShaderDeviceAddress);
+    }
     if (!subject.isCompute()) declareTargets(entry);
     requireAllNamesKnown();
 

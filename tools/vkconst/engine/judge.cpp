@@ -12,7 +12,7 @@ vkmini::ByteView bytesIn(const vkmini::Buffer& buffer, const Resource& resource)
 Difference comparePictures(const vkmini::Image& actual, const vkmini::LoadedImage& right,
                            const Resource& resource, double tolerance) {
     const std::size_t channels =
-        std::min(resource.image->format.channels, right.formatHasAlpha ? 4U : 3U);
+        std::min(resource.shape().format.channels, right.formatHasAlpha ? 4U : 3U);
     Difference difference;
     std::size_t first = 0;
     for (std::size_t i = right.pixels.size(); i-- > 0;) {
@@ -165,7 +165,7 @@ Difference Judge::differenceIn(const Output& output) const {
     Difference found;
     if (output.expected) found = output.expected->compare(contents);
     if (output.expectedPicture)
-        found = comparePictures(resource.image->pictureOf(contents.bytes), *output.expectedPicture,
+        found = comparePictures(resource.shape().pictureOf(contents.bytes), *output.expectedPicture,
                                 resource, plan_.tolerance.value_or(0));
     // A fragment that is discarded leaves the target's black, which a file may well expect.
     const bool mustBeWhole =
@@ -195,7 +195,7 @@ Difference Judge::difference() {
 bool Judge::needsReference() const {
     return std::ranges::any_of(outputs_, [](const Output& output) {
         const Resource& resource = *output.resource;
-        const bool pictureHoldsAll = output.expectedPicture && resource.image->format.bits == 8;
+        const bool pictureHoldsAll = output.expectedPicture && resource.shape().format.bits == 8;
         return resource.usage.written && !output.expected && !pictureHoldsAll;
     });
 }
@@ -242,7 +242,7 @@ std::string Judge::whyUnproven() const {
         return "it writes the same value everywhere";
     if (const Resource* shown = job_.inputs().shown();
         plan_.mustProve && shown != nullptr && shown->image) {
-        const vkmini::Image seen = shown->image->pictureOf(contentsOf(*shown).bytes);
+        const vkmini::Image seen = shown->shape().pictureOf(contentsOf(*shown).bytes);
         if (std::ranges::adjacent_find(seen.pixels, std::not_equal_to{}) == seen.pixels.end() &&
             plan_.given.saved.empty())
             return "its picture is one flat colour";

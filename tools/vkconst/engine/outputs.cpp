@@ -17,14 +17,14 @@ vkmini::Image scaledTo(vkmini::Image source, std::uint32_t width, std::uint32_t 
 
 bool reachesPastWhite(const Resource& resource, vkmini::ByteView bytes) {
     bool reaches = false;
-    const double white = resource.image->format.white();
+    const double white = resource.shape().format.white();
     for (const Field& field : fieldsOf(resource.layout, bytes.size())) {
         field.forEach([&](std::uint64_t offset, std::uint64_t, std::size_t) {
             const double value = numberAt(bytes, offset, field.type());
             reaches = reaches || value < 0 || value > white;
         });
     }
-    return reaches && !resource.image->format.isPacked();
+    return reaches && !resource.shape().format.isPacked();
 }
 
 } // namespace
@@ -34,7 +34,7 @@ vkmini::Image pictureOf(const Job& job, const Judge& judge, const Variant& varia
     const Resource* shown = job.inputs().shown();
     if (shown == nullptr) return {plan.width, plan.height, {0, 0, 0, 255}};
     const vkmini::ByteView bytes = judge.contentsOf(*shown).bytes;
-    if (shown->image) return scaledTo(shown->image->pictureOf(bytes), plan.width, plan.height);
+    if (shown->image) return scaledTo(shown->shape().pictureOf(bytes), plan.width, plan.height);
     const std::uint32_t columns = variant.invocations[1] > 1 ? variant.invocations[0] : 0;
     return pictureOfNumbers(shown->layout, bytes, columns, plan.width, plan.height);
 }
@@ -47,7 +47,7 @@ void saveOutputs(const Job& job, const Judge& judge, Ledger& ledger) {
             saveData(file, resource->destination(*view), bytes);
             continue;
         }
-        saveImage(file, resource->image->pictureOf(bytes));
+        saveImage(file, resource->shape().pictureOf(bytes));
         if (reachesPastWhite(*resource, bytes))
             ledger.note(
                 fmt::format("{} is clipped to black and white; a .npy file holds all of '{}'", file,

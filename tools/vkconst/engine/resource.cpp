@@ -183,8 +183,8 @@ void Resource::fill(const vkmini::Vk& vk, vkmini::Bytes bytes) {
 
 void Resource::leaveBlank() {
     isForResults = true;
-    const std::uint8_t alpha = image->format.isInteger() && !isAttachment() ? 0 : 255;
-    start = encodeTexels(Picture(vkmini::Image(1, 1, {0, 0, 0, alpha})), image->format);
+    const std::uint8_t alpha = shape().format.isInteger() && !isAttachment() ? 0 : 255;
+    start = encodeTexels(Picture(vkmini::Image(1, 1, {0, 0, 0, alpha})), shape().format);
 }
 
 void Resource::prepareMarks(const vkmini::Vk& vk) const {

@@ -53,6 +53,11 @@ public:
     vkmini::Bytes start;
     std::set<std::uint64_t> givenOffsets; ///< of single numbers that were set
 
+    /// For one that is an image.
+    const ImageShape& shape() const {
+        if (!image) throw vkmini::Error("'{}' is no image", label);
+        return *image;
+    }
     bool isAttachment() const;
     bool canBeRead() const { return !image || !image->type.multisampled; }
     Destination destination(const vkmini::Block& view) const;
