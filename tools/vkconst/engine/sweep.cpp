@@ -31,13 +31,15 @@ public:
         ledger_.requireAnyOk();
     }
 
-    /// Variants that differ have shown something, even if each is flat.
+    /// Even flat variants have shown something if they differ, or if their code explains why not.
     void requireEvidence() const {
         const Drawn& first = rows_.begin()->second;
         const auto showsMore = [&](const auto& row) {
             return row.second.outputHash != first.outputHash;
         };
         if (first.unproven.empty() || std::ranges::any_of(rows_, showsMore)) return;
+        const auto isExplained = [](const auto& row) { return row.second.sameCodeAs.has_value(); };
+        if (rows_.size() > 1 && std::all_of(++rows_.begin(), rows_.end(), isExplained)) return;
         throw Refusal("no variant of {} shows anything: {}.\n{}", subject_.module.name,
                       first.unproven, judge_.advice());
     }
@@ -127,8 +129,8 @@ void sweep(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     requireRoomForPipelines(vk, subject.chosen.size());
     Sweep all(vk, subject, ledger);
     all.drawAll();
-    all.requireEvidence();
     all.findSameCode();
+    all.requireEvidence();
     all.timeAll();
 }
 
