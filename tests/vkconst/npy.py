@@ -15,6 +15,13 @@ def encode(values, kind="<f4", shape=None, fortran_order=False, version=1):
     return b"\x93NUMPY" + bytes([version, 0]) + length + text + data
 
 
+def encode_structs(members, code, rows):
+    """`members` as NumPy lists them; `code` packs one row."""
+    text = f"{ {'descr': members, 'fortran_order': False, 'shape': (len(rows),)} }\n".encode()
+    data = b"".join(struct.pack(code, *row) for row in rows)
+    return b"\x93NUMPY\1\0" + struct.pack("<H", len(text)) + text + data
+
+
 def decode(file):
     """The type, the shape and the values."""
     data = file.read_bytes()

@@ -38,6 +38,30 @@ class Numpy(VkconstCase):
         self.write("a.npy", npy.encode(range(12)))
         self.assertIn("reshape(-1, 3)", self.run_once(*job, status=1))
 
+    def test_structs_are_matched_by_their_members(self):
+        declared = """struct P { vec3 place; vec3 speed; int id; };
+            layout(binding = 0) readonly buffer A { P a[]; };
+            layout(binding = 1) writeonly buffer B { float b[]; };"""
+        job = (
+            self.kernel(declared, "b[i] = a[i].speed.x + a[i].id;"),
+            "--buffer a=a.npy --buffer-size b=8",
+        )
+        place, speed = ("place", "<f4", (3,)), ("speed", "<f4", (3,))
+        rows = [(0, 0, 0, 1, 0, 0, 10), (0, 0, 0, 2, 0, 0, 20)]
+        for members, code in [
+            ([place, speed, ("id", "<i4")], "<6fi"),
+            ([place, ("", "|V4"), speed, ("id", "<i4")], "<3f4x3fi"),
+        ]:
+            self.write("a.npy", npy.encode_structs(members, code, rows))
+            self.run_once(*job, "--save b=out.npy")
+            self.assertEqual(self.saved()[2], [11, 22])
+        for content, cause in [
+            (npy.encode_structs([place, speed, ("id", "<i8")], "<6fq", rows), "float32, int64)"),
+            (npy.encode(range(16), shape=(2, 8)), "several types"),
+        ]:
+            self.write("a.npy", content)
+            self.assertIn(cause, self.run_once(*job, status=1))
+
     def test_an_image(self):
         shader = self.kernel(
             "layout(binding = 0) uniform sampler2D t;"

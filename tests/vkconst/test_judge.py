@@ -127,11 +127,29 @@ class Unwritten(VkconstCase):
             )
             self.assertEqual(self.verdicts(shader, "--expect b=b.bin --invocations 4"), ["ok"])
 
+    def test_a_counter_beside_it_changes_nothing(self):
+        self.write("b.bin", struct.pack("5I", 4, 0, 1, 2, 3))
+        declared = "layout(binding = 0) buffer B { uint count; uint b[]; };"
+        shader = self.kernel(declared, "if (i < 4) { atomicAdd(count, 1); if (i >= K) b[i] = i; }")
+        self.assertEqual(self.verdicts(shader, "--spec K=0,1 --expect B=b.bin"), OK_WRONG)
+
+    def test_a_counter_starts_at_zero_without_a_size(self):
+        shader = self.kernel(
+            "layout(binding = 0) buffer B { uint b[2]; };", "atomicAdd(b[i % 2], 1);"
+        )
+        self.run_once(shader, "--invocations 64 --save b=b.npy")
+        self.assertEqual(npy.decode(self.folder / "b.npy")[2], [32, 32])
+
     def test_a_reference_that_wrote_less_crowns_nothing(self):
         shader = self.kernel(RESULT, "if (i < K) b[i] = i;")
         report = self.report("tune", shader, "--spec K=10,4096", status=1)
         self.assertEqual((report["best"], statuses(report)), (None, ["wrong"]))
         self.assertIn("writes what the reference leaves unwritten", self.said)
+        flags = "--spec PER=1,4 --invocations 1024"
+        self.assertIn(
+            "leaves unwritten",
+            self.vkconst("tune", FAULTS / "several_for_each.comp", flags, status=1),
+        )
 
 
 class NoEvidence(VkconstCase):
@@ -209,6 +227,28 @@ class MadeUpInputs(VkconstCase):
                 shader = self.write("s.frag", source)
                 self.assertEqual(self.verdicts(shader, "--spec 0=false,true --size 8x8"), OK_WRONG)
 
+    def test_what_is_changed_in_place_is_not_left_at_zero(self):
+        for declared, body, flags in [
+            (
+                "layout(binding = 0) buffer A { float a[]; };",
+                "a[i] = a[i] * K + i;",
+                "--buffer-size a=256",
+            ),
+            (
+                "layout(binding = 0, r32f) uniform image2D a;",
+                "imageStore(a, ivec2(i, 0), imageLoad(a, ivec2(i, 0)) * K + i);",
+                "--size 64x1",
+            ),
+        ]:
+            shader = self.kernel(declared, body)
+            self.assertEqual(self.verdicts(shader, "--spec K=2,3", flags), OK_WRONG)
+            self.assertIn("start as zeros", self.run_once(shader, flags))
+
+    def test_tame_matrices_differ_too(self):
+        source = "layout(binding = 0) readonly buffer A { mat2 a[]; };"
+        shader = self.kernel(source + RESULT, "b[i] = sqrt(a[K == 0 ? i : 0][0][1]) + i;")
+        self.assertEqual(self.verdicts(shader, "--spec K=0,1"), OK_WRONG)
+
     def test_a_shader_that_needs_positive_numbers_gets_them(self):
         source = "layout(binding = 0) readonly buffer A { float a[]; };"
         shader = self.kernel(source + RESULT, "b[i] = sqrt(a[i]) + K;")
@@ -236,6 +276,29 @@ class TheJob(VkconstCase):
             said = self.vkconst(command, shader, "--buffer a=a.bin", status=1)
             self.assertIn("give --invocations", said)
             self.vkconst(command, shader, "--buffer a=a.bin --invocations 32768")
+
+    def test_also_for_fixed_arrays_rows_and_longer_results(self):
+        self.write("a.bin", floats(range(1, 8193)))
+        job = "--buffer a=a.bin --save b=b.npy"
+        source = "layout(binding = 0) readonly buffer A { float a[8192]; };" + RESULT
+        self.run_once(self.kernel(source, "b[i] = a[i];"), job)
+        self.assertEqual(npy.decode(self.folder / "b.npy")[2], list(range(1, 8193)))
+        for body, flag in [
+            (
+                "uint at = gl_GlobalInvocationID.y * 64 + i; if (i < 64) b[at] = a[at];",
+                "--invocations",
+            ),
+            ("b[2 * i] = b[2 * i + 1] = a[i];", "--buffer-size"),
+        ]:
+            self.assertIn(f"give {flag}", self.run_once(self.kernel(source, body), job, status=1))
+
+    def test_the_order_of_atomics_is_not_taken_for_a_short_job(self):
+        self.write("a.bin", floats(range(1 << 18)))
+        declared = """layout(binding = 0) readonly buffer A { float a[]; };
+            layout(binding = 2) buffer C { uint count; };"""
+        body = "if (i < a.length() && i % 2 == 1) b[atomicAdd(count, 1)] = a[i];"
+        self.run_once(self.kernel(declared + RESULT, body), "--buffer a=a.bin --save count=c.npy")
+        self.assertEqual(npy.decode(self.folder / "c.npy")[2][0], 1 << 17)
 
     def test_frames_go_on_from_each_other(self):
         self.write("a.bin", floats([1, 2]))

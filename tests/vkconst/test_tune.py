@@ -83,6 +83,7 @@ class Tune(VkconstCase):
 
     def test_where(self):
         flags = "--spec 0=8,16 --spec WASTE=1,2,3 --where 'ID0 * WASTE <= 24' --where 'WASTE != 2'"
+        flags += " --buffer-size sums=4000"
         self.assertEqual(
             [tuple(v["constants"].values()) for v in self.tune(JOB, flags)["variants"]],
             [(8, 1), (8, 3), (16, 1)],

@@ -40,6 +40,7 @@ bool isClosePacked(std::uint64_t a, std::uint64_t b, const TexelFormat& format) 
 
 void surveyField(const Contents& contents, const Field& field, Survey& result) {
     const Scalar type = field.type();
+    const bool isAtomic = contents.resource->isAtomic(field);
     const bool isImage = contents.resource->image.has_value();
     std::vector<std::optional<std::uint64_t>> firstBits(field.offsets.size());
     std::uint64_t written = 0, notFinite = 0, writtenElements = 0, lastElement = UINT64_MAX;
@@ -48,12 +49,13 @@ void surveyField(const Contents& contents, const Field& field, Survey& result) {
         bool isWritten = true;
         if (contents.isAsAtStart(contents.bytes, offset, type)) {
             ++result.asAtStart;
-            isWritten = !contents.marked.empty() && !contents.isUnwritten(offset, type);
+            isWritten =
+                !contents.marked.empty() && !isAtomic && !contents.isUnwritten(offset, type);
             if (contents.isUnwritten(offset, type)) {
                 ++result.unwritten;
                 result.firstUnwritten = std::min(result.firstUnwritten, offset);
             }
-        } else if (!contents.marked.empty()) {
+        } else if (!contents.marked.empty() && !isAtomic) {
             result.dependsOnStart |= bits != bitsAt(contents.marked, offset, type);
         }
         // In a picture, the outline of what was drawn is a result too.
@@ -68,6 +70,7 @@ void surveyField(const Contents& contents, const Field& field, Survey& result) {
         writtenElements += std::exchange(lastElement, element) != element ? 1 : 0;
         result.notZero += value != 0 ? 1 : 0;
         notFinite += std::isfinite(value) ? 0 : 1;
+        result.total += std::isfinite(value) ? std::abs(value) : 0;
         result.nans += std::isnan(value) ? 1 : 0;
     });
     result.all += field.size();
@@ -136,7 +139,7 @@ bool Answer::isRight(const Rule& rule, std::uint64_t actual, std::uint64_t right
 Difference Answer::compare(const Contents& actual) const {
     const Contents right{resource_, bytes_, marked_};
     Difference difference;
-    std::uint64_t all = 0, wrong = 0, firstByte = UINT64_MAX;
+    std::uint64_t all = 0, wrong = 0, untouched = 0, firstByte = UINT64_MAX;
     std::string first;
     for (const Rule& rule : rules_) {
         const Scalar type = rule.field.type();
@@ -157,7 +160,8 @@ Difference Answer::compare(const Contents& actual) const {
             if (!isExtra && !isOmitted && (has == wanted || isRight(rule, has, wanted))) return;
             ++wrong;
             elements += std::exchange(lastElement, element) != element ? 1 : 0;
-            difference.writesMore |= isExtra;
+            untouched +=
+                isSpare || (marked_.empty() && right.isAsAtStart(bytes_, offset, type)) ? 1 : 0;
             if (offset > firstByte) return;
             firstByte = offset;
             const std::string text = isMissing ? "is unwritten" : "has " + numberText(type, has);
@@ -166,6 +170,7 @@ Difference Answer::compare(const Contents& actual) const {
         });
         difference.elements = std::max(difference.elements, elements);
     }
+    difference.writesMore = wrong > 0 && untouched == wrong;
     if (wrong > 0)
         difference.text = fmt::format("'{}' is wrong in {} of {} numbers; {}", resource_->label,
                                       wrong, all, first);

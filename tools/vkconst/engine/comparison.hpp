@@ -33,6 +33,7 @@ struct Survey {
     std::uint64_t firstUnwritten = UINT64_MAX; ///< a byte
     std::uint64_t written = 0;                 ///< for certain
     std::uint64_t notZero = 0;                 ///< of those
+    double total = 0;                          ///< of their sizes
     std::uint64_t notFinite = 0;
     std::uint64_t nans = 0;
     bool isMostlyNotFinite = false; ///< in some member
@@ -47,7 +48,7 @@ bool mayHaveNans(const Contents& contents);
 struct Difference {
     std::uint64_t elements = 0; ///< pixels, or elements of an array, that have a wrong number
     std::string text = {};      ///< empty if there is none
-    bool writesMore = false;    ///< where the answer's own run wrote nothing
+    bool writesMore = false;    ///< all of them lie where the answer's own run left no trace
 };
 
 /// The right contents of one resource.

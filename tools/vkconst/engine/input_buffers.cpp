@@ -52,8 +52,10 @@ void Inputs::takeGivenSize(PlannedBuffer& buffer) {
         resource.size = size;
         source = from;
         requireSizeFits(resource, view, source);
-        if (const Member* open = view.openEnd())
-            givenLengths_.insert((size - open->offset) / open->array[0].stride);
+        std::uint64_t longest = 0;
+        for (const Field& field : fieldsOf(view, size))
+            longest = std::max(longest, field.stride > 0 ? field.elements : 0);
+        if (longest > 0) givenLengths_.insert(longest);
     };
     for (const std::vector<Assignment>* files : {&given_.buffers, &given_.expected}) {
         const Assignment* file = givenFor(resource, *files);
@@ -98,7 +100,9 @@ void Inputs::makeUpSize(PlannedBuffer& buffer) const {
             if (!subject_.invocations.empty())
                 elements = std::max(elements, productOf(subject_.invocations[index]));
         }
-        if (guessesAtJob()) elements = std::max(elements, productOf(defaultInvocations({1, 1, 1})));
+        if (guessesAtJob())
+            elements = std::max(elements, productOf(defaultInvocations(workgroup_)));
+        if (!resource.usage.read) elements *= room_;
         const std::uint64_t stride = open->array[0].stride;
         const std::uint64_t room =
             std::min(buffer.limit, std::max(kMostMadeUpBytes, open->offset + stride));
@@ -138,14 +142,21 @@ void Inputs::setUniforms(Resource& resource, vkmini::Bytes& bytes,
 
 void Inputs::fillBuffer(PlannedBuffer& buffer, std::set<const Assignment*>& usedUniforms) {
     Resource& resource = *buffer.resource;
-    // A buffer for results starts as zeros, as counters and sums need.
+    // Which reference an atomic goes through is not known. One without a size is taken for an
+    // input.
+    if (buffer.usage == vk::BufferUsageFlagBits::eShaderDeviceAddress && !buffer.isSized)
+        resource.usage.atomic = false;
+    // One that is read too may be an input, or a sum that needs zeros. A size hints at the second.
+    const bool isAddedInto = resource.usage.read && buffer.isSized;
     resource.isForResults =
-        !buffer.file && resource.usage.written && (buffer.isSized || !resource.usage.read);
+        !buffer.file && resource.usage.written && (isAddedInto || !resource.usage.read);
     const bool isMadeUp = !buffer.file && !resource.isForResults;
     vkmini::Bytes bytes = std::exchange(buffer.file, {}).value_or(vkmini::Bytes());
     bytes.resize(resource.size);
-    const std::vector<Field> fields =
-        isMadeUp ? fieldsOf(resource.layout, resource.size) : std::vector<Field>();
+    std::vector<Field> fields = fieldsOf(resource.layout, resource.size);
+    std::erase_if(fields, [&](const Field& field) { return resource.isAtomic(field); });
+    if (resource.isForResults && isAddedInto && !fields.empty()) readBlank_.insert(&resource);
+    if (!isMadeUp) fields.clear();
     for (const Field& field : fields)
         makeUp(field, bytes,
                vkmini::hashBytes(

@@ -71,7 +71,10 @@ void Inputs::supplyImage(Resource& resource, const Descriptor& declared) {
 
     resource.layout = layoutOf(shape.format);
     resource.create(vk_);
-    if (!picture && resource.usage.written) return resource.leaveBlank();
+    if (!picture && resource.usage.written) {
+        if (resource.usage.read && !resource.usage.atomic) readBlank_.insert(&resource);
+        return resource.leaveBlank();
+    }
     vkmini::Bytes texels;
     try {
         while (texels.size() < resource.size) {

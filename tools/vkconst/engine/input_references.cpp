@@ -61,7 +61,8 @@ void Inputs::declareReferences(const vkmini::Block& block, const std::string& ho
             resource.place = resource.label = holder + path;
             resource.names = {{resource.label}, {path, false}, {field.member.name, false}};
             resource.writable = true;
-            resource.usage = {.read = true, .written = true, .atomic = subject_.usage.hasAtomics};
+            resource.usage = {
+                .read = true, .written = true, .atomic = subject_.usage.hasAtomicsBehindReferences};
             resource.layout = pointee
                                   ? asArray(subject_.module.reflection.referencedBlocks[*pointee])
                                   : arrayOf("numbers", castTo, 1, castTo.bytes());

@@ -49,10 +49,11 @@ vkmini::EntryPoint usualEntryOf(const Subject& subject) {
 
 } // namespace
 
-Inputs::Inputs(const vkmini::Vk& vk, const Subject& subject, Style style)
-    : vk_(vk), subject_(subject), given_(subject.plan.given), style_(style),
+Inputs::Inputs(const vkmini::Vk& vk, const Subject& subject, Style style, std::uint32_t room)
+    : vk_(vk), subject_(subject), given_(subject.plan.given), style_(style), room_(room),
       obstacles_(subject.obstacles) {
     const vkmini::EntryPoint entry = usualEntryOf(subject);
+    workgroup_ = entry.workgroup.value_or(vkmini::Workgroup{}).size;
     requireWithinLimits(entry);
     std::map<Place, Views> bindings;
     for (const Descriptor& own : entry.descriptors)
@@ -304,6 +305,22 @@ Extent Inputs::defaultInvocations(const Extent& workgroup) const {
     const std::uint32_t side =
         std::max(static_cast<std::uint32_t>(std::ceil(std::sqrt(longest))), least);
     return {side, side, 1};
+}
+
+std::string Inputs::namesOfReadBlank() const {
+    std::vector<std::string> names;
+    for (const Resource& resource : resources_) {
+        if (readBlank_.contains(&resource)) names.push_back(resource.label);
+    }
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+bool Inputs::guessesAtRoom() const {
+    return (!givenLengths_.empty() || givenExtent_) &&
+           std::ranges::any_of(buffers_, [](const PlannedBuffer& buffer) {
+               return !buffer.isSized && buffer.resource->isForResults &&
+                      buffer.resource->layout.openEnd() != nullptr;
+           });
 }
 
 bool Inputs::guessesAtJob() const {

@@ -12,8 +12,9 @@ namespace vkconst {
 
 class Inputs {
 public:
-    /// Throws, listing every obstacle, if something cannot be supplied.
-    Inputs(const vkmini::Vk& vk, const Subject& subject, Style style);
+    /// Throws, listing every obstacle, if something cannot be supplied. Results whose size is not
+    /// given get `room` times the usual.
+    Inputs(const vkmini::Vk& vk, const Subject& subject, Style style, std::uint32_t room);
 
     /// A resource, as one of its names sees it.
     struct Named {
@@ -43,8 +44,13 @@ public:
     Extent defaultInvocations(const Extent& workgroup) const;
     /// Whether that size is a guess at what the user's data needs.
     bool guessesAtJob() const;
+    /// The same for the size of a buffer for results.
+    bool guessesAtRoom() const;
 
     const std::vector<std::string>& madeUp() const { return madeUp_; }
+    /// Those that start as zeros, and that the shader may read.
+    const std::set<const Resource*>& readBlank() const { return readBlank_; }
+    std::string namesOfReadBlank() const;
     /// Whether a made-up number may lead the shader past the end of an array.
     bool madeUpIndices() const { return madeUpIndices_; }
     bool madeUpABuffer() const { return madeUpABuffer_; }
@@ -95,6 +101,7 @@ private:
     const Subject& subject_;
     const Given& given_;
     Style style_;
+    std::uint32_t room_;
     std::deque<Resource> resources_;
     std::deque<PlannedBuffer> buffers_;
     std::vector<std::pair<Resource*, const vkmini::Descriptor*>> images_;
@@ -105,10 +112,12 @@ private:
     const Resource* depth_ = nullptr;
     const Resource* shownTarget_ = nullptr;
     Attachments attachments_;
-    std::set<std::uint64_t> givenLengths_;    // of the run-time arrays that the plan sizes
+    std::set<std::uint64_t> givenLengths_;    // of the arrays that the plan sizes
     std::optional<vk::Extent3D> givenExtent_; // of the largest image that a file gives
     std::vector<std::string> obstacles_;
     std::vector<std::string> madeUp_;
+    std::set<const Resource*> readBlank_;
+    Extent workgroup_ = {}; // of the first variant
     std::uint32_t madeUpLayers_ = 0;
     bool madeUpIndices_ = false;
     bool madeUpABuffer_ = false;

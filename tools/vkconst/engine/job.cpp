@@ -15,8 +15,9 @@ constexpr std::uint64_t kMaxLocalBytes = 65536;
 
 } // namespace
 
-Job::Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style)
-    : vk_(vk), subject_(subject), ledger_(ledger), style_(style), inputs_(vk, subject, style),
+Job::Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style,
+         std::uint32_t room)
+    : vk_(vk), subject_(subject), ledger_(ledger), style_(style), inputs_(vk, subject, style, room),
       spirv_(inputs_.madeUpIndices() ? withOwnArraysGuarded(subject.module.spirv)
                                      : subject.module.spirv),
       cmd_(vk.commandBuffer()), done_(vk.device->createFenceUnique({})) {}
@@ -222,6 +223,9 @@ void Job::writeNotes() const {
         ledger_.note(fmt::format("made up: {}", fmt::join(inputs_.madeUp(), ", ")));
     if (const std::vector<std::string> zero = notGiven(); !zero.empty())
         ledger_.note(fmt::format("not given, so zero: {}", fmt::join(zero, ", ")));
+    if (!inputs_.readBlank().empty())
+        ledger_.note(fmt::format("these start as zeros, which the shader may read: {}",
+                                 inputs_.namesOfReadBlank()));
     const std::lock_guard lock(mutex_);
     if (!pushNote_.empty()) ledger_.note(pushNote_);
 }

@@ -29,9 +29,11 @@ struct Variant {
 
 class Job {
 public:
-    Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style);
+    Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style,
+        std::uint32_t room = 1);
 
     const Subject& subject() const { return subject_; }
+    Style style() const { return style_; }
     const Inputs& inputs() const { return inputs_; }
 
     /// From any thread. Throws the reason if the device cannot run this combination.

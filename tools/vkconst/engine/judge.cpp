@@ -36,6 +36,10 @@ Contents Judge::Output::contents() const {
             usesMarks ? bytesIn(marked, *resource) : vkmini::ByteView()};
 }
 
+Contents Judge::Output::otherContents() const {
+    return {resource, bytesIn(other, *resource)};
+}
+
 const Survey& Judge::Output::survey() const {
     return surveyed ? *surveyed : surveyed.emplace(vkconst::survey(contents()));
 }
@@ -93,13 +97,26 @@ void Judge::run(const Variant& variant, bool findsUnwritten) {
         hash_ = vkmini::hashBytes(output.contents().bytes, hash_);
     }
     if (findsUnwritten) findUnwritten(variant);
+    if (findsUnwritten && plan_.goal != Goal::Render) runOnOtherContents(variant);
+}
+
+void Judge::runOnOtherContents(const Variant& variant) {
+    if (job_.inputs().readBlank().empty()) return;
+    for (Output& output : outputs_) {
+        if (!output.other.buffer) output.other = output.resource->createReadback(vk_);
+    }
+    job_.run(variant, job_.inputs().readBlank(), [&](vk::CommandBuffer cmd) {
+        for (const Output& output : outputs_) output.resource->copyTo(cmd, output.other);
+    });
+    for (const Output& output : outputs_)
+        hash_ = vkmini::hashBytes(output.otherContents().bytes, hash_);
 }
 
 void Judge::findUnwritten(const Variant& variant) {
     const auto [known, isNew] = toMark_.try_emplace(hash_);
     for (const Output& output : outputs_) {
         const Resource& resource = *output.resource;
-        if (isNew && resource.isForResults && !resource.usage.atomic &&
+        if (isNew && resource.isForResults && !(resource.image && resource.usage.atomic) &&
             output.survey().asAtStart > 0)
             known->second.insert(&resource);
     }
@@ -130,24 +147,6 @@ void Judge::findUnwritten(const Variant& variant) {
         hash_ = vkmini::hashBytes(output.contents().marked, hash_);
 }
 
-void Judge::requireWholeJob(const Variant& variant) {
-    if (!job_.inputs().guessesAtJob() || job_.subject().usage.hasAddresses) return;
-    Variant larger = variant;
-    for (std::size_t axis = 0; axis < (variant.invocations[1] > 1 ? 2U : 1U); ++axis) {
-        const std::uint64_t most = vk_.properties.limits.maxComputeWorkGroupCount[axis];
-        larger.groups[axis] =
-            static_cast<std::uint32_t>(std::min(std::uint64_t{2} * variant.groups[axis], most));
-    }
-    run(larger, false);
-    const std::uint64_t ofLarger = hash_;
-    run(variant, false);
-    if (hash_ == ofLarger) return;
-    throw Refusal(
-        "the size of the job is not clear from its data: {}x{} invocations and twice as many give "
-        "different results; give --invocations",
-        variant.invocations[0], variant.invocations[1]);
-}
-
 void Judge::requireAllSeen() const {
     for (const Resource& resource : job_.inputs().resources()) {
         if (resource.usage.written && !resource.canBeRead())
@@ -164,6 +163,7 @@ Difference Judge::differenceIn(const Output& output) const {
     const Contents contents = output.contents();
     Difference found;
     if (output.expected) found = output.expected->compare(contents);
+    found.writesMore = false; // a file is whole
     if (output.expectedPicture)
         found = comparePictures(resource.shape().pictureOf(contents.bytes), *output.expectedPicture,
                                 resource, plan_.tolerance.value_or(0));
@@ -180,7 +180,12 @@ Difference Judge::differenceIn(const Output& output) const {
                 resource.label, survey.unwritten, survey.all, survey.firstUnwritten,
                 resource.image ? "--texture" : "--buffer")};
     }
-    return found.text.empty() && output.reference ? output.reference->compare(contents) : found;
+    if (found.text.empty() && output.reference) found = output.reference->compare(contents);
+    if (!found.text.empty() || !output.otherReference) return found;
+    found = output.otherReference->compare(output.otherContents());
+    if (found.text.empty()) return {};
+    return {found.elements, fmt::format("with numbers in {} in place of zeros, {}",
+                                        job_.inputs().namesOfReadBlank(), found.text)};
 }
 
 Difference Judge::difference() {
@@ -203,7 +208,10 @@ bool Judge::needsReference() const {
 void Judge::takeAsReference() {
     differences_.clear();
     for (Output& output : outputs_) {
-        if (!output.expected) output.reference.emplace(output.contents(), plan_.tolerance);
+        if (output.expected) continue;
+        output.reference.emplace(output.contents(), plan_.tolerance);
+        if (output.other.buffer)
+            output.otherReference.emplace(output.otherContents(), plan_.tolerance);
     }
 }
 
@@ -218,6 +226,7 @@ Survey Judge::surveyAll() const {
         if (!output.resource->writable) continue;
         const Survey& own = output.survey();
         sum.written += own.written;
+        sum.total += own.total;
         sum.notZero += own.notZero;
         sum.notFinite += own.notFinite;
         sum.nans += own.nans;
@@ -258,6 +267,9 @@ std::string Judge::advice() const {
         text += fmt::format(
             "These are made up, so give them by --buffer, --texture or --uniform: {}.\n",
             fmt::join(madeUp, ", "));
+    if (const std::string blank = job_.inputs().namesOfReadBlank(); !blank.empty())
+        text += fmt::format("These start as zeros, so give them by --buffer or --texture: {}.\n",
+                            blank);
     return text + "If this result is meant, add --allow-flat.";
 }
 

@@ -14,8 +14,6 @@ public:
     /// Runs the variant, and reads back all that it may write. If a result is what its buffer
     /// started with, a second run on other contents tells whether it was written.
     void run(const Variant& variant, bool findsUnwritten = true);
-    /// Where the size of the job is a guess: refuses if a larger one would write something else.
-    void requireWholeJob(const Variant& variant);
     /// Refuses if the shader writes something that cannot be read back.
     void requireAllSeen() const;
 
@@ -47,18 +45,23 @@ private:
         const Resource* resource;
         vkmini::Buffer plain;
         vkmini::Buffer marked = {};
+        vkmini::Buffer other = {};
         bool usesMarks = false;
         std::optional<Answer> expected = {};
         std::optional<vkmini::LoadedImage> expectedPicture = {}; ///< it has only 8 bits
         std::optional<Answer> reference = {};
+        std::optional<Answer> otherReference = {};
         mutable std::optional<Survey> surveyed = {};
 
         Contents contents() const;
+        Contents otherContents() const;
         const Survey& survey() const;
     };
 
     void loadExpected(Output& output, const vkmini::Path& file) const;
     void findUnwritten(const Variant& variant);
+    /// What starts as zeros may be an input after all, and zeros would hide a wrong use of it.
+    void runOnOtherContents(const Variant& variant);
     Difference differenceIn(const Output& output) const;
 
     const vkmini::Vk& vk_;

@@ -26,7 +26,10 @@ double madeUpReal(const Field& field, std::size_t index, double noise, Style sty
     const std::size_t row = index % member.rows, column = index / member.rows % member.columns;
     const bool isInArray = field.path.contains('[');
     const bool isTame = style == Style::Tame;
-    if (member.columns > 1) return (row == column ? 1 : 0) + (isTame ? 0 : 0.25 * (noise - 0.5));
+    if (member.columns > 1) {
+        const double tame = isInArray ? 0.1 * noise : 0;
+        return (row == column ? 1 : 0) + (isTame ? tame : 0.25 * (noise - 0.5));
+    }
     if (isInArray) return isTame ? 0.1 + 0.9 * noise : 4 * noise - 2;
     return (member.rows == 1 ? 1 : kDefaultVector.at(row)) * (isTame ? 1 : 0.6 + 0.35 * noise);
 }

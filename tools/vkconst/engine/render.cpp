@@ -1,3 +1,4 @@
+#include "engine/coverage.hpp"
 #include "engine/engine.hpp"
 #include "engine/outputs.hpp"
 
@@ -10,7 +11,7 @@ void render(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     const Variant variant = job.compile(0);
     job.writeNotes();
     job.requireWholeLoops(0);
-    judge.requireWholeJob(variant);
+    requireCoverage(vk, job, judge, variant, ledger);
     judge.run(variant, plan.mustProve || !plan.given.expected.empty());
     vkmini::requireNoValidationErrors();
     saveOutputs(job, judge, ledger);

@@ -37,9 +37,15 @@ vk::ImageViewType viewTypeFor(const vkmini::ImageType& type) {
     }
 }
 
-/// Small, because a shader that reads its results may count rounds or index by them.
-constexpr int kIntegerMark = 7;
-constexpr float kRealMark = 1234, kColorMark = 0.5F;
+constexpr float kColorMark = 0.5F;
+
+/// Never 0, and with no short period. Small, because a shader may count rounds or index by it.
+std::uint64_t markAt(std::uint64_t offset, vkmini::Scalar type) {
+    constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    const double share = static_cast<double>(offset * kGoldenRatio) * 0x1p-64;
+    if (type.kind == vkmini::Scalar::Kind::Float) return encodeNumber(type, 8 + 8 * share);
+    return 1 + static_cast<std::uint64_t>(7 * share);
+}
 
 vkmini::Buffer staged(const vkmini::Vk& vk, vkmini::ByteView bytes) {
     vkmini::Buffer staging =
@@ -192,12 +198,11 @@ void Resource::prepareMarks(const vkmini::Vk& vk) const {
     vkmini::Bytes bytes = start;
     bytes.resize(size);
     for (const Field& field : fieldsOf(layout, size)) {
+        if (isAtomic(field)) continue;
         const vkmini::Scalar type = field.type();
-        const std::uint64_t mark =
-            type.kind == vkmini::Scalar::Kind::Float ? encodeNumber(type, kRealMark) : kIntegerMark;
         field.forEach([&](std::uint64_t offset, std::uint64_t, std::size_t) {
             if (!field.member.pointee && !givenOffsets.contains(offset))
-                store(bytes, offset, type, mark);
+                store(bytes, offset, type, markAt(offset, type));
         });
     }
     marks_ = uploaded(vk, bytes);

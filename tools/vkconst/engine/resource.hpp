@@ -59,6 +59,12 @@ public:
         return *image;
     }
     bool isAttachment() const;
+    /// A counter, a sum or a lock, which must start at 0.
+    bool isAtomic(const Field& field) const {
+        if (!usage.atomic) return false;
+        return usage.atomicMembers.empty() || views.size() > 1 ||
+               usage.atomicMembers.contains(field.outermost);
+    }
     bool canBeRead() const { return !image || !image->type.multisampled; }
     Destination destination(const vkmini::Block& view) const;
 

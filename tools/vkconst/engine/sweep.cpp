@@ -1,5 +1,6 @@
 #include "base/workers.hpp"
 #include "edit/passes.hpp"
+#include "engine/coverage.hpp"
 #include "engine/engine.hpp"
 #include "engine/outputs.hpp"
 #include "engine/ubershader.hpp"
@@ -10,7 +11,7 @@ namespace {
 class Sweep {
 public:
     Sweep(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger)
-        : subject_(subject), ledger_(ledger), job_(vk, subject, ledger, Style::Tame),
+        : vk_(vk), subject_(subject), ledger_(ledger), job_(vk, subject, ledger, Style::Tame),
           judge_(vk, job_) {
         judge_.requireAllSeen();
         // The driver may take what the optimizer does not.
@@ -97,7 +98,7 @@ private:
         Drawn row{variant.compileMs, judge_.firstRunMs(), judge_.hash(), judge_.whyUnproven()};
         judge_.takeAsReference();
         job_.requireWholeLoops(index);
-        judge_.requireWholeJob(variant);
+        requireCoverage(vk_, job_, judge_, variant, ledger_);
         for (const auto& [other, earlier] : rows_) {
             if (!row.sameAs && earlier.outputHash == row.outputHash) row.sameAs = other;
         }
@@ -114,6 +115,7 @@ private:
         ledger_.record({.index = index, .drawn = std::make_shared<const Drawn>(std::move(row))});
     }
 
+    const vkmini::Vk& vk_;
     const Subject& subject_;
     Ledger& ledger_;
     Job job_;

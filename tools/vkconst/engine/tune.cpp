@@ -1,4 +1,5 @@
 #include "engine/compiles.hpp"
+#include "engine/coverage.hpp"
 #include "engine/engine.hpp"
 #include "engine/judge.hpp"
 #include "search/contenders.hpp"
@@ -81,7 +82,8 @@ private:
         if (!found.writesMore || !circumstance.empty()) return false;
         throw Refusal(
             "{} writes what the reference leaves unwritten, so either may be the wrong one: {}.\n"
-            "Put a safe variant first, or give --expect.",
+            "Put a safe variant first, or give --expect. If the job is only rounded up, give "
+            "--buffer-size.",
             job_.subject().combinations.label(variant.index), found.text);
     }
 
@@ -89,7 +91,10 @@ private:
         if (!isProven_) {
             job_.writeNotes();
             if (judge().needsReference()) job_.requireWholeLoops(variant.index);
-            judge().requireWholeJob(variant);
+            requireCoverage(vk_, job_, judge(), variant, ledger_);
+            if (job_.subject().isCompute() && job_.subject().invocations.empty())
+                ledger_.note(fmt::format("the job is {} invocations; --invocations gives another",
+                                         fmt::join(variant.invocations, "x")));
         }
         if (!isRight(variant)) return;
         if (!isProven_) takeAsEvidence(variant.index);

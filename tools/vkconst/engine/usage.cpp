@@ -58,6 +58,65 @@ vkmini::Scalar numbersBehind(Editor& module, const Words& pointerTypes) {
     return found.size() == 1 ? found[0] : vkmini::Scalar{};
 }
 
+std::map<std::uint32_t, std::uint32_t> literalsIn(const Editor& module) {
+    std::map<std::uint32_t, std::uint32_t> literals;
+    for (const auto& [opcode, in] : module.globals) {
+        if (opcode == spv::OpConstant) literals[in[1]] = in[2];
+    }
+    return literals;
+}
+
+bool isChain(spv::Op opcode) {
+    return opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain;
+}
+
+bool readsOnlyX(const Editor& module) {
+    const auto builtIns = module.decorated(spv::DecorationBuiltIn);
+    const auto literals = literalsIn(module);
+    return std::ranges::none_of(module.code, [&](const Op& op) {
+        if (op.opcode != spv::OpLoad && !isChain(op.opcode)) return false;
+        const auto builtIn = builtIns.find(op.operands[2]);
+        if (builtIn == builtIns.end() || (builtIn->second != spv::BuiltInGlobalInvocationId &&
+                                          builtIn->second != spv::BuiltInWorkgroupId))
+            return false;
+        return op.opcode == spv::OpLoad || !literals.contains(op.operands[3]) ||
+               literals.at(op.operands[3]) != 0;
+    });
+}
+
+/// `pointers` are those that atomics change.
+void noteAtomicTargets(Editor& module, const Words& pointers, ModuleUsage& usage) {
+    constexpr std::size_t kStorage = 1, kPointee = 2;
+    const std::set<std::uint32_t> targets(pointers.begin(), pointers.end());
+    const auto literals = literalsIn(module);
+    auto sets = module.decorated(spv::DecorationDescriptorSet);
+    const auto bindings = module.decorated(spv::DecorationBinding);
+    std::set<std::uint32_t> blocks;
+    for (const auto& [opcode, in] : module.globals) {
+        if (opcode != spv::OpVariable || !bindings.contains(in[1])) continue;
+        const Op* pointee = module.typeAt(module.typeAt(in[0])->operands[kPointee]);
+        if (pointee != nullptr && pointee->opcode == spv::OpTypeStruct) blocks.insert(in[1]);
+    }
+    std::size_t understood = 0;
+    std::map<Place, std::set<std::uint32_t>> members;
+    for (const auto& [opcode, in] : module.code) {
+        const Op* type = in.size() > 2 && targets.contains(in[1]) ? module.typeAt(in[0]) : nullptr;
+        if (type == nullptr || type->opcode != spv::OpTypePointer) continue;
+        const std::uint32_t storage = type->operands[kStorage];
+        usage.hasAtomicsBehindReferences |= storage == spv::StorageClassPhysicalStorageBuffer;
+        const bool isMember = isChain(opcode) && blocks.contains(in[2]);
+        if (isMember) members[{sets[in[2]], bindings.at(in[2])}].insert(literals.at(in[3]));
+        understood += isMember || (storage != spv::StorageClassStorageBuffer &&
+                                   storage != spv::StorageClassUniform)
+                          ? 1
+                          : 0;
+    }
+    for (const auto& [opcode, in] : module.globals) // a shared number needs no chain
+        understood += opcode == spv::OpVariable && targets.contains(in[1]) ? 1 : 0;
+    if (understood < targets.size()) return;
+    for (const auto& [place, own] : members) usage.bindings[place].atomicMembers = own;
+}
+
 } // namespace
 
 ModuleUsage usageOf(const vkmini::Spirv& spirv) {
@@ -127,7 +186,7 @@ ModuleUsage usageOf(const vkmini::Spirv& spirv) {
         result.writesStencil |= op.operands[1] == spv::ExecutionModeStencilRefReplacingEXT;
     }
     result.castTo = numbersBehind(module, castTypes);
-    result.hasAtomics = !atomic.empty();
+    result.readsOnlyX = readsOnlyX(module);
     auto sets = module.decorated(spv::DecorationDescriptorSet);
     const auto bindings = module.decorated(spv::DecorationBinding);
     for (const auto& [ids, how] : {std::pair(&read, &Usage::read),
@@ -138,6 +197,7 @@ ModuleUsage usageOf(const vkmini::Spirv& spirv) {
             if (bindings.contains(id)) result.bindings[{sets[id], bindings.at(id)}].*how = true;
         }
     }
+    noteAtomicTargets(module, atomic, result);
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include "spirv/stage.hpp"
 
 #include <map>
+#include <set>
 
 namespace vkconst {
 
@@ -12,7 +13,8 @@ struct Usage {
     bool read = false;
     bool written = false;
     bool atomic = false;
-    bool compared = false; ///< an image or sampler of a depth comparison
+    std::set<std::uint32_t> atomicMembers = {}; ///< of its block; empty if it may be any
+    bool compared = false;                      ///< an image or sampler of a depth comparison
 };
 
 using Place = std::pair<std::uint32_t, std::uint32_t>; ///< set and binding
@@ -24,7 +26,8 @@ struct ModuleUsage {
     bool castsPairs = false;    ///< the same for a uvec2
     /// The numbers behind such casts; plain words if they have several types.
     vkmini::Scalar castTo;
-    bool hasAtomics = false;
+    bool hasAtomicsBehindReferences = false;
+    bool readsOnlyX = true;     ///< of its place in the job
     bool makesIntegers = false; ///< of floats, which may then index an array
     bool writesDepth = false;
     bool writesStencil = false;

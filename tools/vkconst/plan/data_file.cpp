@@ -43,18 +43,59 @@ bool endsIn(const Shape& shape, std::uint64_t count) {
 
 void requireSameType(Scalar given, const Destination& destination) {
     const std::vector<Field> fields = fieldsOf(destination.layout, kMostDataBytes);
-    const bool isBytesOfStructs = given.bits == 8 && !soleTypeOf(fields);
-    if (fields.empty() || isBytesOfStructs || std::ranges::count(fields, given, &Field::type) > 0)
-        return;
+    const std::optional<Scalar> own = soleTypeOf(fields);
+    if (fields.empty() || own.value_or(Scalar{Scalar::Kind::Uint, 8}) == given) return;
+    if (!own)
+        throw Error("it has only {}, and '{}' has several types; save an array of structs, or its "
+                    "bytes with "
+                    "view(np.uint8)",
+                    numpyName(given), destination.label);
     throw Error("it has {}, and '{}' has {}; convert it with astype(np.{}), or with view() if the "
                 "shader unpacks it",
                 numpyName(given), destination.label, fields.back().type().name(),
                 numpyName(fields.back().type()));
 }
 
+/// NumPy packs a struct's members, and a shader may pad them. They are matched in their order.
+Bytes laidOutAsStructs(const NumpyArray& array, const Destination& destination) {
+    const vkmini::Block& layout = destination.layout;
+    const bool isArray = layout.members.size() == 1 && !layout.members[0].array.empty();
+    std::vector<NumberAt> numbers;
+    for (Field field : fieldsOf(
+             layout, isArray ? kMostDataBytes : array.data.size() + layout.offset + layout.size)) {
+        if (isArray) field.elements = 1;
+        if (!isArray && layout.openEnd() != nullptr)
+            throw Error("'{}' is no plain array; save its bytes with view(np.uint8)",
+                        destination.label);
+        field.forEach([&](std::uint64_t offset, std::uint64_t, std::size_t) {
+            numbers.push_back({offset, field.type()});
+        });
+    }
+    std::ranges::sort(numbers, {}, &NumberAt::offset);
+    const auto typesOf = [](const std::vector<NumberAt>& list) {
+        std::vector<std::string> names;
+        for (const NumberAt& number : list) names.push_back(numpyName(number.type));
+        return fmt::format("{:.200}", fmt::format("{}", fmt::join(names, ", ")));
+    };
+    if (!std::ranges::equal(numbers, array.record, {}, &NumberAt::type, &NumberAt::type))
+        throw Error("its structs have ({}), and those of '{}' have ({})", typesOf(array.record),
+                    destination.label, typesOf(numbers));
+    const std::uint64_t stride =
+        isArray ? layout.members[0].array[0].stride : layout.offset + layout.size;
+    const std::uint64_t count = array.data.size() / array.recordBytes;
+    Bytes bytes((isArray ? layout.offset : 0) + count * stride, '\0');
+    for (std::uint64_t i = 0; i < count; ++i) {
+        for (std::size_t k = 0; k < numbers.size(); ++k)
+            std::memcpy(&bytes[i * stride + numbers[k].offset],
+                        &array.data[i * array.recordBytes + array.record[k].offset],
+                        numbers[k].type.bytes());
+    }
+    return bytes;
+}
+
 /// A row of three floats becomes a vec3 with its padding.
 Bytes laidOut(NumpyArray array, const Destination& destination) {
-    if (!array.type) return std::move(array.data);
+    if (!array.type) return laidOutAsStructs(array, destination);
     requireSameType(*array.type, destination);
     const Shape& shape = array.shape;
     const Shape& pixels = destination.pixels;

@@ -40,10 +40,10 @@ void addFields(std::vector<Field>& fields, Field around, const vkmini::Member& m
 
 std::vector<Field> fieldsOf(const vkmini::Block& block, std::uint64_t size) {
     std::vector<Field> fields;
-    for (std::size_t i = 0; i < block.members.size(); ++i) {
+    for (std::uint32_t i = 0; i < block.members.size(); ++i) {
         const vkmini::Member& member = block.members[i];
         if (member.array.empty()) {
-            addFields(fields, {labelOf(member, i), {}, {0}}, member);
+            addFields(fields, {labelOf(member, i), {}, {0}, 0, 1, i}, member);
             continue;
         }
         const vkmini::Member element = elementOf(member);
@@ -52,7 +52,8 @@ std::vector<Field> fieldsOf(const vkmini::Block& block, std::uint64_t size) {
         std::uint64_t count = size < firstEnd ? 0 : (size - firstEnd) / stride + 1;
         if (&member != block.openEnd())
             count = std::min<std::uint64_t>(count, member.array[0].length);
-        addFields(fields, {labelOf(member, i) + "[]", {}, {member.offset}, stride, count}, element);
+        addFields(fields, {labelOf(member, i) + "[]", {}, {member.offset}, stride, count, i},
+                  element);
     }
     return fields;
 }

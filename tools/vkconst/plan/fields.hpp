@@ -15,6 +15,7 @@ struct Field {
     std::vector<std::uint64_t> offsets; ///< in the first element of the outermost array
     std::uint64_t stride = 0;           ///< of that array; 0 if there is none
     std::uint64_t elements = 1;
+    std::uint32_t outermost = 0; ///< which of the block's members it is, or lies in
 
     vkmini::Scalar type() const { return member.scalar; }
     std::uint64_t size() const { return elements * offsets.size(); }

@@ -43,6 +43,36 @@ vkmini::Scalar typeIn(std::string_view text) {
     return {kind, 8 * static_cast<std::uint32_t>(text[2] - '0')};
 }
 
+/// From a text such as "[('p', '<f4', (3,)), ('', '|V4'), ('id', '<i4')]".
+void readRecord(std::string_view text, NumpyArray& array) {
+    constexpr double kMostNumbers = 65536;
+    for (text.remove_prefix(1); text.starts_with("('");) {
+        const std::size_t nameEnd = text.find("', ");
+        text.remove_prefix(nameEnd == text.npos ? text.size() : nameEnd + 3);
+        if (!text.starts_with("'<") && !text.starts_with("'|"))
+            throw vkmini::Error("its structs are nested or big-endian; make them flat and native");
+        const std::string_view code = text.substr(1, text.find('\'', 1) - 1);
+        text.remove_prefix(std::min(code.size() + 2, text.size()));
+        double count = 1;
+        if (text.starts_with(", (")) {
+            for (const std::uint64_t length : shapeIn(text.substr(2)))
+                count *= static_cast<double>(length);
+        }
+        if (count + static_cast<double>(array.record.size()) > kMostNumbers)
+            throw vkmini::Error("its structs are past the limit of {} numbers", kMostNumbers);
+        const bool isPadding = code.starts_with("|V");
+        if (isPadding)
+            array.recordBytes += vkmini::parseNumber<std::uint32_t>(code.substr(2)).value_or(0);
+        for (int i = 0; i < count && !isPadding; ++i) {
+            array.record.push_back({array.recordBytes, typeIn(code)});
+            array.recordBytes += array.record.back().type.bytes();
+        }
+        const std::size_t next = text.find("('");
+        if (next < text.find(']')) text.remove_prefix(next);
+    }
+    if (array.record.empty()) throw vkmini::Error("its structs have no numbers");
+}
+
 } // namespace
 
 bool isNpy(vkmini::ByteView file) {
@@ -67,19 +97,17 @@ NumpyArray decodeNpy(vkmini::Bytes file) {
         throw vkmini::Error("it is stored column by column, as a transposed array is; save "
                             "np.ascontiguousarray() of what the shader should see row by row");
     const std::string_view described = afterKey(header, "descr");
-    if (described.starts_with('[')) {
-        if (described.contains("'>")) throw vkmini::Error("its structs are big-endian");
-        return array;
-    }
     const std::string_view code = described.substr(1, described.find('\'', 1) - 1);
-    const std::uint32_t width = array.type.emplace(typeIn(code)).bytes();
-    double needed = width;
+    if (described.starts_with('[')) readRecord(described, array);
+    const std::uint64_t width =
+        array.record.empty() ? array.type.emplace(typeIn(code)).bytes() : array.recordBytes;
+    auto needed = static_cast<double>(width);
     for (const std::uint64_t length : array.shape) needed *= static_cast<double>(length);
     if (needed != static_cast<double>(array.data.size()))
         throw vkmini::Error("its shape takes {:.0f} bytes, and it has {}", needed,
                             array.data.size());
-    for (auto at = array.data.begin(); code[0] == '>' && at != array.data.end(); at += width)
-        std::reverse(at, at + width);
+    for (std::size_t at = 0; code.starts_with('>') && at < array.data.size(); at += width)
+        std::ranges::reverse(std::span(array.data).subspan(at, width));
     return array;
 }
 

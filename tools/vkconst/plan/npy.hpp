@@ -11,10 +11,17 @@ namespace vkconst {
 
 using Shape = std::vector<std::uint64_t>;
 
+struct NumberAt {
+    std::uint64_t offset = 0;
+    vkmini::Scalar type;
+};
+
 struct NumpyArray {
     std::optional<vkmini::Scalar> type; ///< absent for an array of structs
     Shape shape;
-    vkmini::Bytes data; ///< little-endian, and with the last index changing fastest
+    vkmini::Bytes data;                ///< little-endian, and with the last index changing fastest
+    std::vector<NumberAt> record = {}; ///< the numbers of one struct
+    std::uint64_t recordBytes = 0;
 };
 
 bool isNpy(vkmini::ByteView file);
