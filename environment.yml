@@ -26,6 +26,7 @@ dependencies:
   - zlib
   - glm
   - nlohmann_json
+  - tomlplusplus
   - gtest
   - gmock
   - numpy

@@ -4,7 +4,7 @@
 function(_vkmini_require_vkconst caller)
     if(NOT TARGET vkmini::vkconst)
         message(FATAL_ERROR "${caller} needs vkconst, which was left out of this vkmini. "
-            "Install SPIRV-Tools, then build vkmini again.")
+            "Install SPIRV-Tools and toml++, then build vkmini again.")
     endif()
 endfunction()
 

@@ -32,6 +32,6 @@ class Scripts(Case):
             (self.folder / "bin" / tool).symlink_to(shutil.which(tool))
         said = self.run_program("scripts/run p34", status=1, env={"PATH": self.folder / "bin"})
         self.assertIn("libvulkan-dev", said)
-        self.assertNotRegex(said, "spirv-tools|gtest")
+        self.assertNotRegex(said, "spirv-tools|toml|gtest")
         said = self.run_program("scripts/run vkconst", status=1, env={"PATH": self.folder / "bin"})
         self.assertRegex(said, "libvulkan-dev.* spirv-tools")

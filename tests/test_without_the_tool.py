@@ -35,6 +35,14 @@ class WithoutTheTool(Case):
         strict = {"VKMINI_NO_SKIPS": 1, "VKMINI_MAY_LACK": None}
         self.assertIn("4 tests failed out of 4", self.run_program(ctest, env=strict, status=8))
 
+    def test_only_the_tool_needs_toml(self):
+        env = {"CXX": os.environ["VKMINI_CXX"]}
+        said = self.run_program("cmake -B build -DVKMINI_TOML_HEADERS=OFF -S", ROOT, env=env)
+        self.assertIn("vkconst is left out", said)
+        compiled = (self.folder / "build/compile_commands.json").read_text()
+        self.assertIn("/p21-specconst.dir/", compiled)
+        self.assertNotIn("/vkconst.dir/", compiled)
+
     def test_a_project_that_needs_the_tool_is_told(self):
         for function, arguments in (
             ("vkmini_shader_header", "game a.hpp SHADERS a.frag"),

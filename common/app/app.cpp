@@ -86,11 +86,15 @@ void App::report(Report figures) const {
     saveReport(reportFile_, figures);
 }
 
-void App::parse() {
+void App::parse(Parser parser) {
     if (!unparsed_) return;
     const std::vector<std::string> arguments = std::move(*unparsed_);
     unparsed_.reset();
-    flags.parse(arguments);
+    if (parser != nullptr) {
+        parser(flags, arguments);
+    } else {
+        flags.parse(arguments);
+    }
     requireFolderOf(reportFile_);
     if (settings.output) {
         requireImageName(*settings.output);

@@ -57,8 +57,10 @@ public:
     void reportFlag();
     void report(Report figures) const;
 
+    /// Stands in for flags.parse, in a program that rewrites its arguments.
+    using Parser = void (*)(Flags& flags, const std::vector<std::string>& arguments);
     /// Reads the command line, once. start() does it if the chapter has not.
-    void parse();
+    void parse(Parser parser = nullptr);
 
     /// Compiles the GLSL, and opens a device that has what it and `needs` require, and the window
     /// if there is one. `size` is the default for --size.

@@ -121,6 +121,17 @@ void Flags::custom(const std::string& name, int min, int max, const std::string&
         ->required(!name.starts_with('-'));
 }
 
+std::optional<Flags::Usage> Flags::usageOf(const std::string& name) const {
+    const CLI::Option* option = parser_->get_option_no_throw(name);
+    if (option == nullptr) return std::nullopt;
+    const std::string& text = option->get_option_text();
+    return Usage{.name = option->get_name(),
+                 .shape = text.empty() ? option->get_type_name() : text,
+                 .takesWord = option->get_items_expected_max() > 0,
+                 .needsWord = option->get_items_expected_min() > 0,
+                 .repeats = option->get_items_expected_max() > 1};
+}
+
 void Flags::parse(std::span<const std::string> arguments) {
     try {
         parser_->parse(std::vector(arguments.rbegin(), arguments.rend()));

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,6 +52,16 @@ public:
     using Read = std::function<void(const std::vector<std::string>& words)>;
     void custom(const std::string& name, int min, int max, const std::string& shape,
                 const std::string& help, const Read& read);
+
+    struct Usage {
+        std::string name;  ///< the long one, if it has two
+        std::string shape; ///< as the help shows it
+        bool takesWord = false;
+        bool needsWord = false;
+        bool repeats = false;
+    };
+    /// How a flag such as "-o" or "--size" is used; nothing if there is no such flag.
+    std::optional<Usage> usageOf(const std::string& name) const;
 
     /// `arguments` are without the program's name. Throws UsageError or Finished.
     void parse(std::span<const std::string> arguments);

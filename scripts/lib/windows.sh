@@ -24,7 +24,8 @@ cross_build() {
 
 # These are the same on every system.
 copy_header_libraries() {
-    dpkg -L libvulkan-dev spirv-headers libcli11-dev libglm-dev nlohmann-json3-dev libxxhash-dev |
+    dpkg -L libvulkan-dev spirv-headers libcli11-dev libglm-dev nlohmann-json3-dev libxxhash-dev \
+        libtomlplusplus-dev |
         sed -nE 's#^/usr/((include|share/cmake)/.*)#\1#p' |
         tar -c -C /usr --no-recursion -T - | tar -x -C "$windows"
 }

@@ -5,11 +5,13 @@ foreach(source IN LISTS sources)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 set_source_files_properties(process/system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # windows.h
+set_source_files_properties(cli/job_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # toml++
 
 add_executable(vkconst main.cpp ${sources})
 add_executable(vkmini::vkconst ALIAS vkconst)
 target_compile_definitions(vkconst PRIVATE VKMINI_VERSION="${PROJECT_VERSION}")
 target_include_directories(vkconst PRIVATE .)
+target_include_directories(vkconst SYSTEM PRIVATE ${VKMINI_TOML_HEADERS})
 target_link_libraries(vkconst
     PRIVATE vkmini nlohmann_json::nlohmann_json SPIRV-Headers::SPIRV-Headers SPIRV-Tools-opt)
 set_target_properties(vkconst PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP

@@ -1,6 +1,7 @@
 #include "app/app.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/job_file.hpp"
 #include "cli/json.hpp"
 #include "cli/plan_flags.hpp"
 #include "compilers/code_size.hpp"
@@ -140,7 +141,7 @@ int costCommand(const Arguments& arguments) {
     addDeviceFlags(flags, device);
     flags.toggle("--json", asJson, "Print JSON, with all of the driver's statistics");
     flags.example("vkconst cost rings.frag --spec RINGS=0,4 --spec SQUARE=true,false");
-    flags.parse(arguments);
+    parseWithJob(flags, arguments);
     if (!planFlags.plan.amdFamily.empty() && !device.deviceChoice.empty())
         throw vkmini::UsageError("give --gpu or --device, not both");
 

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/job_file.hpp"
 #include "cli/plan_flags.hpp"
 #include "process/watched_engine.hpp"
 
@@ -13,7 +14,7 @@ int freezeCommand(const Arguments& arguments) {
     PlanFlags planFlags(flags, Goal::Freeze, noDevice);
     flags.text("-o,--output", output, "FILE", "The .spv file to write; - is standard output");
     flags.example("vkconst freeze rings.frag --spec SQUARE=true -o square.spv");
-    flags.parse(arguments);
+    parseWithJob(flags, arguments);
     if (output.empty()) throw vkmini::UsageError("name the file to write with -o");
     if (!vkmini::hasEnding(output, ".spv")) requireNotAShader(output);
 

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
+#include "cli/job_file.hpp"
 #include "cli/plan_flags.hpp"
 #include "header/declarations.hpp"
 #include "header/identifiers.hpp"
@@ -93,7 +94,7 @@ int headerCommand(const Arguments& arguments) {
     ShaderLoader input;
     addLoaderFlags(flags, input);
     flags.example("vkconst header mesh.vert mesh.frag --program mesh --embed -o mesh.hpp");
-    flags.parse(arguments);
+    parseWithJob(flags, arguments);
     if (output == "-") output.clear();
     if (!depfile.empty() && output.empty()) throw vkmini::UsageError("--depfile needs --output");
     vkmini::requireDifferentOutputs(output, depfile);

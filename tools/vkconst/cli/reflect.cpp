@@ -1,5 +1,6 @@
 #include "cli/batch.hpp"
 #include "cli/commands.hpp"
+#include "cli/job_file.hpp"
 #include "cli/json.hpp"
 #include "cli/plan_flags.hpp"
 #include "cli/reflection_output.hpp"
@@ -17,7 +18,7 @@ int reflectCommand(const Arguments& arguments) {
     ShaderLoader input;
     addLoaderFlags(flags, input);
     flags.example("vkconst reflect blur.comp -I shaders/include -D RADIUS=4 --json");
-    flags.parse(arguments);
+    parseWithJob(flags, arguments);
 
     const std::vector<vkmini::Path> files = shaderFilesIn(names);
     const bool several = names.size() > 1 || std::filesystem::is_directory(names[0]);

@@ -2,6 +2,7 @@
 #include "app/picture_view.hpp"
 #include "base/stopwatch.hpp"
 #include "cli/commands.hpp"
+#include "cli/job_file.hpp"
 #include "cli/plan_flags.hpp"
 #include "process/watched_engine.hpp"
 
@@ -116,7 +117,7 @@ int renderCommand(const Arguments& arguments) {
                      "Reload the window when the shader or one of its files is saved");
     app.flags.example(
         "vkconst render rings.frag --spec RINGS=6 --push tint=1,0.5,0 --headless rings.png");
-    app.parse();
+    app.parse(parseWithJob);
     if (watch && app.headless())
         throw vkmini::UsageError("--watch needs a window; leave out --headless");
 

@@ -1,6 +1,7 @@
 #include "app/app.hpp"
 #include "cli/commands.hpp"
 #include "cli/contact_sheet.hpp"
+#include "cli/job_file.hpp"
 #include "cli/json.hpp"
 #include "cli/plan_flags.hpp"
 #include "process/watched_engine.hpp"
@@ -126,7 +127,7 @@ int sweepCommand(const Arguments& arguments) {
     addDeviceFlags(flags, device);
     flags.toggle("--json", asJson, "Print JSON and not a table");
     flags.example("vkconst sweep rings.frag --spec RINGS=1,2,4 --spec SQUARE=true,false");
-    flags.parse(arguments);
+    parseWithJob(flags, arguments);
     vkmini::requireImageName(output);
     planFlags.plan.width = tile.width;
     planFlags.plan.height = tile.height;

@@ -1,5 +1,6 @@
 #include "app/app.hpp"
 #include "cli/commands.hpp"
+#include "cli/job_file.hpp"
 #include "cli/json.hpp"
 #include "cli/plan_flags.hpp"
 #include "gpu/timer.hpp"
@@ -138,7 +139,7 @@ int tuneCommand(const Arguments& arguments) {
     flags.toggle("--json", asJson, "Print JSON, with every variant");
     flags.example("vkconst tune product.comp --spec TILE=8,16,32 --invocations 1024,1024 \\\n"
                   "      --buffer left=a.npy --buffer right=b.npy --expect result=c.npy");
-    flags.parse(arguments);
+    parseWithJob(flags, arguments);
     planFlags.plan.width = size.width;
     planFlags.plan.height = size.height;
 

@@ -1,0 +1,47 @@
+// From a job in a TOML file to the words of a command line. docs/jobs.md has the format.
+#pragma once
+
+#include "app/flags.hpp"
+#include "base/files.hpp"
+#include "cli/commands.hpp"
+
+namespace vkconst {
+
+class JobFile {
+public:
+    /// Throws Error, as "FILE:LINE: cause".
+    explicit JobFile(const vkmini::Path& file);
+
+    /// In the file's order.
+    std::vector<std::string> names() const;
+    /// "FILE:LINE"
+    std::string placeOf(const std::string& job) const;
+    /// `given` (flags, no shaders) followed by the job's shaders and those of its keys that `flags`
+    /// takes and `given` does not have.
+    Arguments argumentsFor(const std::string& job, const vkmini::Flags& flags,
+                           const Arguments& given) const;
+
+    /// A key, or one entry of a key that is a table.
+    struct Setting {
+        std::string flag; ///< empty for the shaders
+        std::string name; ///< of the entry
+        Arguments values;
+    };
+    struct Job {
+        std::string name;
+        std::string place;
+        std::vector<Setting> settings; ///< with those that all jobs share
+    };
+
+private:
+    const Job& jobCalled(const std::string& name) const;
+
+    vkmini::Path file_;
+    std::vector<Job> jobs_;
+};
+
+/// Parses as flags.parse does, but FILE.toml [--job NAME] may stand in place of the shaders.
+/// Adds --job to the help.
+void parseWithJob(vkmini::Flags& flags, const Arguments& arguments);
+
+} // namespace vkconst
