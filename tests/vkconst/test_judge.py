@@ -178,9 +178,10 @@ class NoEvidence(VkconstCase):
         self.assertEqual(self.report(*job, "--push n=64")["notes"][0], "made up: A")
 
     def test_nan_is_not_drawn_as_black(self):
-        self.assertRegex(self.run_once(FAULTS / "nan.frag", status=1), "(?s)NaN.*roughness")
-        self.assertIn("are NaN", self.run_once(FAULTS / "nan.frag", "--allow-flat"))
-        self.assertNotIn("NaN", self.run_once(FAULTS / "nan.frag", "--push roughness=1"))
+        job = (FAULTS / "nan.frag", self.cpu_device())  # a GPU's driver may take x / x for 1
+        self.assertRegex(self.run_once(*job, status=1), "(?s)NaN.*roughness")
+        self.assertIn("are NaN", self.run_once(*job, "--allow-flat"))
+        self.assertNotIn("NaN", self.run_once(*job, "--push roughness=1"))
 
     def test_a_flat_picture_is_no_test(self):
         for job in [(FAULTS / "nan.frag", "--push roughness=1"), (FAULTS / "bright.frag",)]:
