@@ -6,6 +6,7 @@
 #include "engine/result.hpp"
 
 #include <atomic>
+#include <exception>
 #include <mutex>
 
 namespace vkconst {
