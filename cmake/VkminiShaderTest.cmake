@@ -1,5 +1,16 @@
-# The body of a vkmini_shader_test.
+# The body of a vkmini_shader_test or a vkmini_shader_check.
 cmake_minimum_required(VERSION 3.25)
+
+if(check)
+    if("$ENV{VKMINI_ACCEPT}")
+        list(APPEND check --accept)
+    endif()
+    execute_process(COMMAND "${vkconst}" check ${check} RESULT_VARIABLE status)
+    if(NOT status EQUAL 0)
+        message(FATAL_ERROR "To accept a change, run this test again with VKMINI_ACCEPT=1 in the environment.")
+    endif()
+    return()
+endif()
 
 set(ending .png)
 if(expected)

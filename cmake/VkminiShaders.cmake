@@ -89,3 +89,12 @@ function(vkmini_shader_test name)
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/VkminiShaderTest.cmake"
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 endfunction()
+
+function(vkmini_shader_check name project)
+    _vkmini_require_vkconst(vkmini_shader_check)
+    add_test(NAME ${name}
+        COMMAND "${CMAKE_COMMAND}" "-Dvkconst=$<TARGET_FILE:vkmini::vkconst>"
+            "-Dcheck=${project};--differences=${CMAKE_CURRENT_BINARY_DIR}/shader-tests/${name};${ARGN}"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/VkminiShaderTest.cmake"
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()

@@ -70,6 +70,21 @@ class ConstantsRemoveCode(AmdCase):
         self.assertTrue(plain < glowing < int(pushed[0][0]) < many, found)
 
 
+class Check(AmdCase):
+    def test_the_same_result_from_more_code_fails(self):
+        source = """#version 460
+            layout(location = 0) in vec2 uv; layout(location = 0) out vec4 pixel;
+            void main() {{ pixel = uv.xyxy; if (uv.x > 1000) pixel = {}; }}"""
+        job = "check . --gpu navi21"
+        self.write("a.frag", source.format("vec4(1)"))
+        self.assertIn("no figures", self.vkconst("check . --accept") + self.vkconst(job, status=1))
+        self.vkconst(job, "--accept")
+        self.vkconst(job)
+        self.write("a.frag", source.format("sin(sin(sin(pixel)))"))
+        self.assertRegex(self.vkconst(job, status=1), r"navi21: fragment: instructions went from")
+        self.vkconst(job, "--allow-growth 1000")
+
+
 class Cost(AmdCase):
     def test_no_input_or_output_is_folded_away(self):
         work = "sin(sin(sin(sin(sin(sin({}))))))"

@@ -46,6 +46,7 @@ class WithoutTheTool(Case):
     def test_a_project_that_needs_the_tool_is_told(self):
         for function, arguments in (
             ("vkmini_shader_header", "game a.hpp SHADERS a.frag"),
+            ("vkmini_shader_check", "a ."),
             ("vkmini_shader_test", "a SHADER a.frag EXPECTED a.png"),
         ):
             self.write(

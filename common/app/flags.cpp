@@ -100,6 +100,10 @@ void Flags::text(const std::string& name, std::string& value, const std::string&
     });
 }
 
+void Flags::optionalText(const std::string& name, std::string& value, const std::string& help) {
+    parser_->add_option(name, value, help);
+}
+
 void Flags::texts(const std::string& name, std::vector<std::string>& values,
                   const std::string& shape, const std::string& help) {
     const bool positional = !name.starts_with('-');

@@ -44,6 +44,8 @@ public:
                 const std::vector<std::string>& choices, const std::string& help);
     void text(const std::string& name, std::string& value, const std::string& shape,
               const std::string& help);
+    /// A positional argument that may be left out.
+    void optionalText(const std::string& name, std::string& value, const std::string& help);
     /// A flag that may be repeated, or a positional argument that takes all that is left.
     void texts(const std::string& name, std::vector<std::string>& values, const std::string& shape,
                const std::string& help);

@@ -21,3 +21,5 @@ vkmini_shader_header(product product.hpp SHADERS product.comp EMBED)
 
 vkmini_shader_test(small-product SHADER product.comp PUSH side=4 INVOCATIONS 4,4
     UNIFORMS left=1,2,3,4 BUFFER_SIZES result=64 EXPECTED_BUFFERS result=expected/product.bin)
+
+vkmini_shader_check(shaders vkconst.toml)

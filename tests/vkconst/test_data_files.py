@@ -170,7 +170,7 @@ class Names(VkconstCase):
             source = FAULTS / f"stages/both_main.{stage}"
             self.run_program("glslc --target-env=vulkan1.3", source, f"-o {stage}.spv")
         self.run_program("spirv-link --target-env vulkan1.3 vert.spv frag.spv -o both.spv")
-        self.run_once("both.spv --push tint=0,1,0,1 --size 1x1")
+        self.run_once("both.spv --stage frag --push tint=0,1,0,1 --size 1x1")
         self.assertTrue((self.folder / "out.ppm").read_bytes().endswith(b"\0\xff\0"))
         self.assertIn("main (vertex), main (fragment)", self.vkconst("cost both.spv", status=1))
         for stage, verdict in [("frag", "removes"), ("vert", "changes nothing")]:

@@ -187,7 +187,11 @@ class Inputs(RenderCase):
             "layout(push_constant) uniform P { vec4 huge[500000]; };": "in a uniform buffer",
         }.items():
             self.assertIn(cause, self.render(self.fragment(declared, "vec4(1)"), status=1))
-        self.assertIn("a vertex shader", self.render(SHADERS / "per_stage_range.vert", status=1))
+        lone = self.write(
+            "s.geom",
+            "#version 460\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}",
+        )
+        self.assertIn("a geometry shader cannot be run", self.render(lone, status=1))
 
     def test_a_spv_file_is_validated_whatever_its_language(self):
         self.run_program("glslc", self.fragment("", "vec4(1)"), "-o s.spv")
@@ -209,6 +213,7 @@ class Inputs(RenderCase):
             "tune",
             "cost",
             "freeze",
+            "check",
             "compare",
             "cache",
         ):

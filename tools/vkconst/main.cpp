@@ -23,6 +23,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"tune", "Find the fastest constants that give the right answer", vkconst::tuneCommand},
     {"cost", "Show what a compiler makes of each variant", vkconst::costCommand},
     {"freeze", "Write a module with constants baked in", vkconst::freezeCommand},
+    {"check", "Fail if any shader of a project has changed its results", vkconst::checkCommand},
     {"compare", "Compare two pictures", vkconst::compareCommand},
     {"cache", "Say whose a pipeline cache file is", vkconst::cacheCommand},
 });

@@ -4,7 +4,16 @@ from collections.abc import Callable
 
 from ..results import Section
 from ..runner import Runner
-from . import avoiding_pipelines, chapters, pipeline_cache, specialization, startup, tuning, vkconst
+from . import (
+    avoiding_pipelines,
+    chapters,
+    checking,
+    pipeline_cache,
+    specialization,
+    startup,
+    tuning,
+    vkconst,
+)
 
 SECTIONS: dict[str, Callable[[Runner], Section]] = {
     "specialization": specialization.measure_specialization,
@@ -20,6 +29,7 @@ SECTIONS: dict[str, Callable[[Runner], Section]] = {
     "binaries": avoiding_pipelines.measure_binaries,
     "startup": startup.measure_startup,
     "vkconst": vkconst.measure_vkconst,
+    "check": checking.measure_check,
     "rebuild": startup.measure_rebuild,
 }
 # Those that mean something on a driver that compiles and executes nothing.

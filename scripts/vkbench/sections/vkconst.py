@@ -41,13 +41,15 @@ def write_shaders(bench: Runner, count: int, functions: range) -> list[Path]:
     return files
 
 
-def on_all_cores(bench: Runner, files: list[Path], each: int, *command: str) -> float:
+def on_all_cores(
+    bench: Runner, files: list[Path], each: int, *command: str, cache: Path | None = None
+) -> float:
     """Runs the command on `each` files at a time."""
     listing = bench.scratch / "files.txt"
     listing.write_bytes(b"\0".join(map(bytes, files)))
     with listing.open("rb") as names:
         return bench.run(
-            "xargs", "-0", "-P", cores(), "-n", each, *command, stdin=names
+            "xargs", "-0", "-P", cores(), "-n", each, *command, stdin=names, cache=cache
         ).milliseconds
 
 

@@ -15,6 +15,7 @@ int sweepCommand(const Arguments& arguments);
 int tuneCommand(const Arguments& arguments);
 int costCommand(const Arguments& arguments);
 int freezeCommand(const Arguments& arguments);
+int checkCommand(const Arguments& arguments);
 int compareCommand(const Arguments& arguments);
 int cacheCommand(const Arguments& arguments);
 

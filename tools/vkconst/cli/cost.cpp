@@ -12,7 +12,7 @@ namespace {
 
 /// For each variant, the first that folds to the same SPIR-V.
 std::vector<std::optional<std::size_t>> sameCodeAmong(const Result& result) {
-    std::vector<std::optional<std::size_t>> same(result.trials.size());
+    std::vector<std::optional<std::size_t>> same(result.trials.rbegin()->first + 1);
     std::map<std::uint64_t, std::size_t> firstWithCode;
     for (const auto& [index, trial] : result.trials) {
         if (!trial.cost) continue;
@@ -108,11 +108,13 @@ void printStudy(const Result& result, const Combinations& all) {
 
 std::vector<std::string> notesOnStudy(const Planned& planned, const Result& result) {
     std::vector<std::string> notes = result.summary.notes;
-    const vkmini::Reflection& module = planned.module->reflection;
+    const vkmini::Reflection& module = *planned.switches;
     vkmini::ConstantBits defaults;
     const vkmini::ConstantIds listed = planned.combinations.ids();
     for (const vkmini::SpecConstant& constant : module.constants) {
-        if (!listed.contains(constant.id)) defaults[constant.id] = constant.defaultBits;
+        const bool isMacro =
+            std::ranges::count(planned.plan.macros, constant.name, &Assignment::name) > 0;
+        if (!listed.contains(constant.id) && !isMacro) defaults[constant.id] = constant.defaultBits;
     }
     if (!defaults.empty())
         notes.push_back(fmt::format("all of this is with {}; --spec tries other values",

@@ -60,7 +60,7 @@ constexpr auto kKeys = std::to_array<Key>({
     {"size", Whole | Text | List},
     {"location", Whole},
     {"frames", Whole},
-    {"vertices", Whole | Text},
+    {"vertices", Whole},
     {"time-limit", Whole | Real},
     {"tolerance", Whole | Real},
     {"allow-flat", Bool},

@@ -24,8 +24,10 @@ inline Json indexJson(std::optional<std::size_t> index) {
 /// In the order of the flags.
 inline Json constantsJson(const Combinations& combinations, std::size_t index) {
     Json json = Json::object();
-    for (const auto& [name, constant, bits] : combinations.settings(index))
+    for (const auto& [name, constant, bits, macro] : combinations.settings(index)) {
         json[name] = numberJson(constant->type, bits);
+        if (macro && *macro != json[name].dump()) json[name] = *macro;
+    }
     return json;
 }
 

@@ -5,14 +5,14 @@
 namespace vkconst {
 namespace {
 
-std::vector<Assignment> bothValuesOfEachBool(const vkmini::Reflection& module) {
+std::vector<Assignment> bothValuesOfEachBool(const vkmini::Reflection& module, bool defaultFirst) {
     std::vector<Assignment> lists;
     for (const vkmini::SpecConstant& constant : module.constants) {
         if (constant.type.kind != vkmini::Scalar::Kind::Bool) continue;
         const bool goesByName = findConstant(module, constant.name) == &constant;
         lists.push_back(
             {goesByName && !constant.name.empty() ? constant.name : std::to_string(constant.id),
-             "false,true"});
+             defaultFirst && constant.defaultBits != 0 ? "true,false" : "false,true"});
     }
     return lists;
 }
@@ -29,12 +29,17 @@ void addLoaderFlags(vkmini::Flags& flags, ShaderLoader& loader) {
 PlanFlags::PlanFlags(vkmini::Flags& flags, Goal goal, const vkmini::Vk& device) : device_(device) {
     plan.goal = goal;
     addLoaderFlags(flags, loader_);
-    flags.text("FILE", file_, "FILE", "A shader, GLSL or .spv");
+    flags.texts("FILE", files_, "FILE", "A shader, GLSL or .spv, or the stages of a pipeline");
     const bool lists = mostCombinationsFor(goal) > 1;
     flags.texts("--spec", constants_, lists ? "NAME=V1,V2,..." : "NAME=VALUE",
                 lists ? "A specialization constant, by name or id, and the values to try"
                       : "A specialization constant, by name or id");
     if (goal == Goal::Freeze) return;
+    if (lists) {
+        flags.texts("--macro", macros_, "NAME=V1,V2,...", "A macro, and the values to try");
+        flags.texts("--where", plan.conditions, "EXPR",
+                    "Keep the combinations for which this GLSL expression is true");
+    }
     flags.text("--entry", entry_, "NAME", "For a module with several entry points");
     if (goal != Goal::Cost) addInputFlags(flags);
 }
@@ -51,6 +56,8 @@ void PlanFlags::addInputFlags(vkmini::Flags& flags) {
                "The size of a compute job; each may be an expression over constants");
     flags.number("--location", plan.location, -1, 255,
                  "The fragment output to draw; -1 is the first");
+    flags.number("--vertices", plan.vertices, 0, 1 << 24,
+                 "How many to draw; 0 is all that there are");
     flags.number("--time-limit", timeLimit_, 0, 86400,
                  "Seconds that one run may take; 0 is 10 on a GPU and 60 on a CPU");
     flags.toggle("--allow-flat", plan.allowsFlat, "A result that is flat, zero or NaN is meant");
@@ -95,9 +102,9 @@ void PlanFlags::requireSafeOutputs(const Given& given, const vkmini::Path& outpu
 }
 
 Planned PlanFlags::load(const vkmini::Path& output) {
-    using enum vkmini::Stage;
     Plan whole = plan;
     whole.constants = parseAssignments("--spec", constants_);
+    whole.macros = parseAssignments("--macro", macros_);
     whole.given = {parseAssignments("--push", push_),
                    parseAssignments("--uniform", uniforms_),
                    parseAssignments("--texture", textures_),
@@ -110,16 +117,15 @@ Planned PlanFlags::load(const vkmini::Path& output) {
     whole.validates = device_.validate;
 
     looked_.clear();
-    const auto module = std::make_shared<const Module>(loader_.load(file_, looked_));
-    std::vector stages{Fragment, Compute};
-    if (plan.goal == Goal::Cost) stages.insert(stages.begin(), Vertex);
-    whole.stages = {{module->name, module->spirv,
-                     plan.goal == Goal::Freeze ? 0 : loader_.chooseEntry(*module, entry_, stages)}};
-    if (plan.goal == Goal::Cost && constants_.empty())
-        whole.constants = bothValuesOfEachBool(module->reflection);
-    const Combinations all(module->reflection, whole.constants, mostCombinationsFor(plan.goal));
+    if (plan.goal == Goal::Freeze && files_.size() > 1)
+        throw vkmini::UsageError("freeze takes one shader");
+    const auto switches = std::make_shared<const vkmini::Reflection>(
+        loadBuilds(whole, loader_, files_, entry_, looked_));
+    if (constants_.empty() && (plan.goal == Goal::Cost || plan.variesOneAtATime))
+        whole.constants = bothValuesOfEachBool(*switches, plan.variesOneAtATime);
+    const Combinations all(*switches, whole);
     requireSafeOutputs(whole.given, output);
-    return {std::move(whole), module, all};
+    return {std::move(whole), switches, all};
 }
 
 void printNotes(const std::vector<std::string>& notes) {

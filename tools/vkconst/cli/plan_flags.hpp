@@ -3,9 +3,7 @@
 
 #include "app/flags.hpp"
 #include "engine/result.hpp"
-#include "plan/combinations.hpp"
-#include "plan/plan.hpp"
-#include "plan/shader_file.hpp"
+#include "plan/builds.hpp"
 
 namespace vkconst {
 
@@ -15,7 +13,7 @@ void addLoaderFlags(vkmini::Flags& flags, ShaderLoader& loader);
 /// A plan, and what the command needs to name its variants.
 struct Planned {
     Plan plan;
-    std::shared_ptr<const Module> module;
+    std::shared_ptr<const vkmini::Reflection> switches;
     Combinations combinations;
 };
 
@@ -42,9 +40,9 @@ private:
 
     const vkmini::Vk& device_;
     ShaderLoader loader_;
-    std::string file_, entry_;
-    std::vector<std::string> constants_, push_, uniforms_, textures_, buffers_, bufferSizes_,
-        expected_, saved_;
+    std::string entry_;
+    std::vector<std::string> files_, macros_, constants_, push_, uniforms_, textures_, buffers_,
+        bufferSizes_, expected_, saved_;
     float timeLimit_ = 0;
     Dependencies looked_;
 };

@@ -16,7 +16,7 @@ Result renderOnce(WatchedEngine& engine, Plan plan, vk::Extent2D size, bool with
     plan.width = size.width;
     plan.height = size.height;
     Result result =
-        engine.run(plan, "the driver is compiling and running " + plan.stages.back().name);
+        engine.run(plan, "the driver is compiling and running " + plan.builds[0].back().name);
     if (withNotes) printNotes(result.summary.notes);
     requireNoRefusal(result.summary);
     return result;

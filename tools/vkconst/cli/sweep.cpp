@@ -133,7 +133,7 @@ int sweepCommand(const Arguments& arguments) {
     planFlags.plan.height = tile.height;
 
     WatchedEngine engine;
-    const auto [plan, module, all] = planFlags.load(output);
+    const auto [plan, switches, all] = planFlags.load(output);
     ContactSheet sheet(all, tile.width, tile.height);
     engine.onTrial = [&](const Trial& trial) {
         fmt::print(stderr, "[{}/{}] {}\n", trial.index + 1, all.size(), all.label(trial.index));

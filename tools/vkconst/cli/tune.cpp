@@ -132,8 +132,6 @@ int tuneCommand(const Arguments& arguments) {
         "vkconst tune",
         "Finds the fastest constants that give the right answer. Exits 1 if none do.");
     PlanFlags planFlags(flags, Goal::Tune, device);
-    flags.texts("--where", planFlags.plan.conditions, "EXPR",
-                "Keep the combinations for which this GLSL expression is true");
     addSizeFlag(flags, "--size", size, "The size of the target, and of images without a file");
     addDeviceFlags(flags, device);
     flags.toggle("--json", asJson, "Print JSON, with every variant");

@@ -55,8 +55,8 @@ Meter::Meter(const vkmini::Vk& vk, bool withAssembly)
 }
 
 vk::UniquePipeline Meter::compile(const vkmini::Shader& shader, const vkmini::EntryPoint& entry,
-                                  const vkmini::Constants& constants) const {
-    const vkmini::Program program = programAround(vk_, shader, entry, constants, Feed::Opaque);
+                                  const vkmini::ConstantBits& values) const {
+    const vkmini::Program program = programAround(vk_, {shader}, values, Feed::Opaque);
     Assembly how{{{}, vk::Format::eD16Unorm, viewMask_}, {}, flags_};
     if (entry.stage == Stage::Vertex) how.vertices = verticesFor(entry);
     // An output without an attachment would be dropped, with all the code behind it.
@@ -65,11 +65,13 @@ vk::UniquePipeline Meter::compile(const vkmini::Shader& shader, const vkmini::En
             throw vkmini::Error("its output at location {} is past the device's limit", location);
         how.attachments.colors.resize(location + 1, {format, 4});
     }
-    return assemble(vk_, program, constants, how);
+    return assemble(vk_, program, constantsOf(shader.reflection(), values), how);
 }
 
 Cost Meter::measure(const vkmini::Module& module, const vkmini::ConstantBits& values) const {
-    const vkmini::EntryPoint entry = module.entryWith(0, values);
+    const vkmini::EntryPoint entry = module.entryWith(0, valuesFor(module.reflection, values));
+    if (entry.stage == Stage::Task || entry.stage == Stage::Mesh)
+        throw vkmini::Error("a {} shader cannot be measured", stageName(entry.stage));
     Cost cost;
     const vkmini::Spirv words = folded(module.spirv, values);
     const vkmini::ByteView bytes = vkmini::bytesOf<std::uint32_t>(words);
@@ -78,8 +80,7 @@ Cost Meter::measure(const vkmini::Module& module, const vkmini::ConstantBits& va
     if (!vk_.device) return cost;
 
     const vkmini::Shader shader(vk_, module);
-    const vk::UniquePipeline pipeline =
-        compile(shader, entry, constantsOf(module.reflection, values));
+    const vk::UniquePipeline pipeline = compile(shader, entry, values);
     cost.statistics = statisticsOf(vk_, *pipeline, shader.stage());
     if (flags_ & vk::PipelineCreateFlagBits::eCaptureInternalRepresentationsKHR)
         cost.assembly = assemblyOf(vk_, *pipeline, shader.stage());

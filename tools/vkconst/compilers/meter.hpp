@@ -17,7 +17,7 @@ public:
 
 private:
     vk::UniquePipeline compile(const vkmini::Shader& shader, const vkmini::EntryPoint& entry,
-                               const vkmini::Constants& constants) const;
+                               const vkmini::ConstantBits& values) const;
 
     const vkmini::Vk& vk_;
     vk::PipelineCreateFlags flags_;

@@ -30,7 +30,8 @@ void measureVariants(const Meter& meter, const Subject& subject, Ledger& ledger)
     const auto measure = [&](std::size_t index) {
         ledger.attempt(index, [&] {
             const Cost cost = ledger.during({kIfItCrashes, {index}}, [&] {
-                return meter.measure(subject.module, subject.combinations.bits(index));
+                return meter.measure(subject.stagesOf(index)[subject.plan.measuredStage],
+                                     subject.combinations.bits(index));
             });
             ledger.record({.index = index, .cost = std::make_shared<const Cost>(cost)});
         });
@@ -49,10 +50,15 @@ bool changesNothing(const Ledger& ledger, const Combinations& all, std::size_t a
         const std::shared_ptr<const Cost>& cost = ledger.trials().at(index).cost;
         return cost ? cost->spirvHash : 0;
     };
+    bool isCompared = false;
     for (std::size_t i = 0; i < all.size(); ++i) {
-        if (hashOf(i) != hashOf(all.withFirstValue(i, axis))) return false;
+        const std::size_t first = all.withFirstValue(i, axis);
+        if (!ledger.trials().contains(i) || !ledger.trials().contains(first))
+            continue; // left out by a condition
+        if (hashOf(i) != hashOf(first)) return false;
+        isCompared = isCompared || i != first;
     }
-    return all.axes()[axis].size() > 1;
+    return isCompared;
 }
 
 /// `alone` is the ubershader with only this constant specialized, for each of its values.
@@ -81,14 +87,16 @@ std::string verdictOn(const std::vector<Setting>& axis,
 void judgeConstants(const Meter& meter, const Subject& subject, Ledger& ledger) {
     const Combinations& all = subject.combinations;
     Summary& summary = ledger.summary;
-    const RunTimeRewriter rewriter(subject.module.spirv);
+    const auto isLegal = [](const auto& entry) { return entry.second.cost != nullptr; };
+    const std::size_t first = std::ranges::find_if(ledger.trials(), isLegal)->first;
+    const vkmini::ConstantBits usual = all.bits(first);
+    const Module& module = subject.stagesOf(first)[subject.plan.measuredStage];
+    const RunTimeRewriter rewriter(module.spirv);
     summary.movable = rewriter.movableAmong(all.ids());
     const auto ubershader = [&](const ConstantIds& ids) {
-        return Module(subject.module.name, rewriter.rewritten(ids, freeBindingOf(subject.entry())));
+        return Module(module.name,
+                      rewriter.rewritten(ids, freeBindingOf(module.reflection.entryPoints[0])));
     };
-    const auto isLegal = [](const auto& entry) { return entry.second.cost != nullptr; };
-    const vkmini::ConstantBits usual =
-        all.bits(std::ranges::find_if(ledger.trials(), isLegal)->first);
     if (!summary.movable.empty())
         summary.runTimeCost = meter.measure(ubershader(summary.movable), usual);
 
@@ -98,6 +106,8 @@ void judgeConstants(const Meter& meter, const Subject& subject, Ledger& ledger) 
         ConstantIds others = summary.movable;
         if (changesNothing(ledger, all, index)) {
             summary.verdicts.emplace_back("changes nothing");
+        } else if (axis[0].macro) {
+            summary.verdicts.emplace_back("is a macro: each value is a module of its own");
         } else if (others.erase(id) == 0 || !summary.runTimeCost) {
             summary.verdicts.emplace_back("must be a constant: it sizes a type or the workgroup, "
                                           "or an instruction needs it as one");
@@ -119,7 +129,8 @@ void judgeConstants(const Meter& meter, const Subject& subject, Ledger& ledger) 
 void study(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     const Meter meter(vk, subject.plan.withAssembly);
     measureVariants(meter, subject, ledger);
-    ledger.during({kIfItCrashes}, [&] { judgeConstants(meter, subject, ledger); });
+    if (subject.plan.withVerdicts)
+        ledger.during({kIfItCrashes}, [&] { judgeConstants(meter, subject, ledger); });
 }
 
 } // namespace vkconst

@@ -212,4 +212,14 @@ vkmini::Spirv withSecondSourceAt(const vkmini::Spirv& spirv, std::uint32_t locat
     return module.finish();
 }
 
+vkmini::Spirv withConstantIds(const vkmini::Spirv& spirv,
+                              const std::map<std::uint32_t, std::uint32_t>& changes) {
+    Editor module(spirv);
+    for (auto& [opcode, in] : module.annotations) {
+        if (opcode == spv::OpDecorate && in[1] == spv::DecorationSpecId && changes.contains(in[2]))
+            in[2] = changes.at(in[2]);
+    }
+    return module.finish();
+}
+
 } // namespace vkconst

@@ -3,6 +3,8 @@
 
 #include "spirv/stage.hpp"
 
+#include <map>
+
 namespace vkconst {
 
 /// The length that an array of descriptors gets if its own is open, or longer than twice this.
@@ -17,5 +19,9 @@ vkmini::Spirv adapted(const vkmini::Spirv& spirv, std::size_t entryIndex);
 
 /// The output that is a blend's second source becomes a plain one, so that it can be seen.
 vkmini::Spirv withSecondSourceAt(const vkmini::Spirv& spirv, std::uint32_t location);
+
+/// With these specialization constants' ids replaced.
+vkmini::Spirv withConstantIds(const vkmini::Spirv& spirv,
+                              const std::map<std::uint32_t, std::uint32_t>& changes);
 
 } // namespace vkconst

@@ -61,13 +61,14 @@ std::string visibleValue(const Varying& input, std::size_t vector) {
 
 /// `number` counts the vectors of all inputs.
 std::string valueFor(const Varying& input, std::size_t vector, std::size_t number, Feed feed) {
-    if (feed == Feed::Visible) return visibleValue(input, vector);
     if (feed == Feed::Opaque)
         return fmt::format("99.0 * sin(uv.x + vec4(0, 1, 2, 3) + {})", 4 * number);
     if (input.type.scalar.kind != Scalar::Kind::Float)
-        return fmt::format("(ivec4(0, 1, 2, 3) + {}) % 4 + 1", number);
-    return fmt::format("mix({}, vec4(uv.yx, 1.0 - uv), {}.0 / {}.0)", visibleValue(input, vector),
-                       number + 1, 2 * number + 16);
+        return fmt::format("(ivec4(0, 1, 2, 3) + {} + set - 1) % 4 * min(set, 1) + int(set == 1)",
+                           number);
+    return fmt::format(
+        "set == 0 ? {0} : mix({0}, vec4(uv.yx, 1.0 - uv), {1}.0 / {2}.0) * scale + shift",
+        visibleValue(input, vector), number + 1, 2 * number + 16);
 }
 
 } // namespace
@@ -76,6 +77,8 @@ vkmini::Glsl vertexStageFor(const std::vector<Varying>& inputs, Feed feed) {
     std::string text = headWith(inputs, "out") + R"(void main() {
     vec2 uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0;
     gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
+    int set = gl_InstanceIndex;
+    float scale = set == 3 ? 9.3 : set == 2 ? 1.9 : 1.0, shift = set == 2 ? -0.83 : 0.0;
 )";
     std::size_t number = 0;
     for (const Varying& input : inputs) {

@@ -7,9 +7,11 @@
 namespace vkconst {
 
 enum class Feed {
-    Visible, ///< floats from 0 to 1 from the top left, the normal of a dome, and integers of 0
-    Varied,  ///< like that, but no two inputs are equal, and integers are small and not 0
-    Opaque,  ///< all different and none constant, so that a driver cannot fold them across stages
+    /// Instance 0 has floats from 0 to 1 from the top left, the normal of a dome, and integers of
+    /// 0. In
+    /// the next three no two inputs are equal: they are like that, of both signs, and larger.
+    Visible,
+    Opaque, ///< all different and none constant, so that a driver cannot fold them across stages
 };
 
 /// A triangle over the whole target that feeds these inputs.

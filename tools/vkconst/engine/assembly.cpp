@@ -1,17 +1,28 @@
 #include "engine/assembly.hpp"
 
+#include "plan/combinations.hpp"
+
 namespace vkconst {
 
-vkmini::Program programAround(const vkmini::Vk& vk, const vkmini::Shader& shader,
-                              const vkmini::EntryPoint& entry, const vkmini::Constants& constants,
-                              Feed feed) {
-    std::vector<vkmini::Shader> shaders;
-    const auto add = [&](const vkmini::Glsl& partner) {
-        shaders.emplace_back(vk, partner.name, compile(partner, vkmini::userCacheFolder()));
+vkmini::Program programAround(const vkmini::Vk& vk, std::vector<vkmini::Shader> shaders,
+                              const vkmini::ConstantBits& values, Feed feed) {
+    const auto made = [&](const vkmini::Glsl& partner) {
+        return vkmini::Shader(vk, partner.name, compile(partner, vkmini::userCacheFolder()));
     };
-    if (entry.stage == vkmini::Stage::Fragment) add(vertexStageFor(entry.inputs, feed));
-    shaders.push_back(shader);
-    if (entry.stage == vkmini::Stage::Vertex) add(fragmentStageFor(entry.outputs));
+    std::map<std::uint32_t, vkmini::Constant> byId;
+    for (const vkmini::Shader& shader : shaders) {
+        for (const vkmini::Constant& constant : constantsOf(shader.reflection(), values))
+            byId.emplace(std::get<std::uint32_t>(constant.key), constant);
+    }
+    vkmini::Constants constants;
+    for (const auto& [id, constant] : byId) constants.push_back(constant);
+    // Constants may size the inputs and outputs.
+    const vkmini::EntryPoint last =
+        shaders.back().entryWith(valuesFor(shaders.back().reflection(), values));
+    if (last.stage == vkmini::Stage::Fragment && shaders.size() == 1)
+        shaders.insert(shaders.begin(), made(vertexStageFor(last.inputs, feed)));
+    if (last.stage == vkmini::Stage::Vertex)
+        shaders.push_back(made(fragmentStageFor(last.outputs)));
     return {vk, shaders, {}, constants};
 }
 
@@ -42,13 +53,15 @@ vk::UniquePipeline assemble(const vkmini::Vk& vk, const vkmini::Program& program
     }
     const auto blend = vk::PipelineColorBlendStateCreateInfo().setAttachments(blends);
     const vk::PipelineDepthStencilStateCreateInfo depth({}, VK_TRUE, VK_TRUE,
-                                                        vk::CompareOp::eAlways);
+                                                        vk::CompareOp::eLessOrEqual);
     vk::PipelineRenderingCreateInfo rendering(how.attachments.viewMask, formats,
                                               how.attachments.depth);
     const vkmini::GraphicsDefaults defaults({}, how.vertices);
     vk::GraphicsPipelineCreateInfo info =
         defaults.createInfo(specialization.stages(), program.layout());
     info.setFlags(how.flags).setPColorBlendState(&blend).setPNext(&rendering.setPNext(robustness));
+    if (program.entries()[0].stage != vkmini::Stage::Vertex) // a mesh shader makes its own
+        info.setPVertexInputState(nullptr).setPInputAssemblyState(nullptr);
     if (how.attachments.depth != vk::Format::eUndefined) info.setPDepthStencilState(&depth);
     return vk.device->createGraphicsPipelineUnique({}, info).value;
 }

@@ -24,11 +24,9 @@ struct Assembly {
     bool isRobust = true; ///< false needs pipelineRobustness
 };
 
-/// The shader, with a made-up stage before or after it if a pipeline needs one. Constants may size
-/// the inputs and outputs, so `entry` is the variant's.
-vkmini::Program programAround(const vkmini::Vk& vk, const vkmini::Shader& shader,
-                              const vkmini::EntryPoint& entry, const vkmini::Constants& constants,
-                              Feed feed);
+/// The shaders, with a made-up stage before or after them if a pipeline needs one.
+vkmini::Program programAround(const vkmini::Vk& vk, std::vector<vkmini::Shader> shaders,
+                              const vkmini::ConstantBits& values, Feed feed);
 
 vk::UniquePipeline assemble(const vkmini::Vk& vk, const vkmini::Program& program,
                             const vkmini::Constants& constants, const Assembly& how);

@@ -1,7 +1,5 @@
 #include "engine/comparison.hpp"
 
-#include "base/statistics.hpp"
-
 namespace vkconst {
 namespace {
 
@@ -12,8 +10,6 @@ double usualTolerance(std::uint32_t bits) {
     return bits == 16 ? 2e-3 : bits == 32 ? 1e-4 : 1e-9;
 }
 
-/// A result near 0 may be what is left of larger terms, so it is judged as if it had the member's
-/// usual size. That is a median, which one large value does not move, and at most 1.
 double usualSizeOf(const Field& field, vkmini::ByteView bytes) {
     constexpr std::uint64_t kSamples = 16384;
     std::vector<double> sizes;
@@ -21,7 +17,7 @@ double usualSizeOf(const Field& field, vkmini::ByteView bytes) {
         const double size = std::abs(numberAt(bytes, field.offsetOf(i), field.type()));
         if (size > 0 && std::isfinite(size)) sizes.push_back(size);
     }
-    return std::min(vkmini::median(sizes), 1.0);
+    return usualSizeAmong(sizes);
 }
 
 /// Each channel may round either way, unless it is an integer.

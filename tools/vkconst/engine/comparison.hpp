@@ -1,6 +1,7 @@
 // Looking at the numbers that a run left in one buffer or image, in the types that it wrote.
 #pragma once
 
+#include "base/statistics.hpp"
 #include "engine/resource.hpp"
 
 namespace vkconst {
@@ -44,6 +45,12 @@ struct Survey {
 Survey survey(const Contents& contents);
 /// False only if it has none. Integers may look like one.
 bool mayHaveNans(const Contents& contents);
+
+/// A result near 0 may be what is left of larger terms, so it is judged as if it had this size: the
+/// median of those that are not 0, which one large value does not move, and at most 1.
+inline double usualSizeAmong(std::span<const double> sizes) {
+    return std::min(vkmini::median(sizes), 1.0);
+}
 
 struct Difference {
     std::uint64_t elements = 0; ///< pixels, or elements of an array, that have a wrong number

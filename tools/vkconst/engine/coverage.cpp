@@ -33,7 +33,7 @@ void requireWholeJob(const vkmini::Vk& vk, const Job& job, Judge& judge, const V
 
 void requireEnoughRoom(const vkmini::Vk& vk, const Job& job, const Variant& variant,
                        const Survey& usual, Ledger& ledger) {
-    Job roomy(vk, job.subject(), ledger, job.style(), 2);
+    Job roomy(vk, job.subject(), ledger, {job.makingUp().style, 2, job.makingUp().only});
     Judge judge(vk, roomy);
     const Survey more = traceOf(judge, roomy.compile(variant.index));
     // A job is rounded up to whole workgroups, and what those write past the end is not wanted.

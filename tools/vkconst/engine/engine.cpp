@@ -9,9 +9,8 @@ namespace {
 
 void openToRun(vkmini::Vk& vk, const Subject& subject) {
     vk.needs.required.insert(vk.needs.required.end(), {"robustBufferAccess", "robustImageAccess"});
-    if (subject.entry().outputs.size() > 1) vk.needs.required.emplace_back("independentBlend");
     if (subject.plan.goal == Goal::Tune) vk.needs.optional.emplace_back("pipelineRobustness");
-    vk.shaderPrintf = vkmini::usesPrintf(subject.module.spirv);
+    vk.shaderPrintf = std::ranges::any_of(subject.builds[0], vkmini::usesPrintf, &Module::spirv);
     try {
         vk.open();
     } catch (const vkmini::Error& error) {
@@ -37,8 +36,8 @@ void openToCompile(vkmini::Vk& vk, const std::string& amdFamily, Ledger& ledger)
 }
 
 void freezeStage(const Plan& plan, Ledger& ledger) {
-    const Module module(plan.stages.back().name, plan.stages.back().spirv);
-    const vkmini::ConstantBits values = Combinations(module.reflection, plan.constants, 1).bits(0);
+    const Module module(plan.builds[0][0].name, plan.builds[0][0].spirv);
+    const vkmini::ConstantBits values = Combinations(module.reflection, plan).bits(0);
     std::optional<Frozen> frozen;
     const std::string failure =
         ledger.attemptPart("optimizing", [&] { frozen = freeze(module, values, true); });
@@ -50,24 +49,53 @@ void freezeStage(const Plan& plan, Ledger& ledger) {
     ledger.summary.frozen = vkmini::bytesOf<std::uint32_t>(frozen->spirv);
 }
 
-} // namespace
-
-void carryOut(const Plan& plan, vkmini::Vk& vk, Ledger& ledger) {
-    if (plan.goal == Goal::Freeze) return freezeStage(plan, ledger);
-    const Subject subject(plan);
-    if (ledger.untriedAmong(subject.chosen).empty() && plan.goal != Goal::Tune)
-        ledger.requireAnyOk(); // all that was planned has crashed
-
+/// With these needs. What an earlier plan needed stays on, so that the device is seldom opened
+/// again.
+vkmini::Vk& open(std::optional<vkmini::Vk>& device, const Subject& subject,
+                 const vkmini::Needs& needs, Ledger& ledger) {
+    const Plan& plan = subject.plan;
+    std::vector<vkmini::Need> earlier;
+    if (device && device->device && device->deviceChoice == plan.device &&
+        device->validate == plan.validates) {
+        const auto isOn = [&](const vkmini::Need& need) { return device->has(need); };
+        if (std::ranges::all_of(needs.required, isOn)) return *device;
+        earlier = device->needs.optional;
+        earlier.insert(earlier.end(), device->needs.required.begin(), device->needs.required.end());
+    }
+    // A driver's cache would hide the time of a compile, and does not keep its statistics.
+    if (!device && (plan.goal == Goal::Sweep || plan.goal == Goal::Cost))
+        vkmini::turnOffDriverCache();
+    vkmini::Vk& vk = device.emplace();
     vk.deviceChoice = plan.device;
     vk.validate = plan.validates;
-    vk.needs = subject.needs;
-    // A driver's cache would hide the time of a compile, and does not keep its statistics.
-    if (plan.goal == Goal::Sweep || plan.goal == Goal::Cost) vkmini::turnOffDriverCache();
+    vk.needs = {needs.required, earlier};
     if (plan.goal == Goal::Cost) {
         openToCompile(vk, plan.amdFamily, ledger);
     } else {
         openToRun(vk, subject);
     }
+    return vk;
+}
+
+/// A check opens the device that it would take for any shader, and skips what that one lacks.
+void requireOffered(const vkmini::Vk& vk, const Subject& subject) {
+    const vkmini::DeviceOffer offer(vk.phys);
+    for (const vkmini::Need& need : subject.needs.required) {
+        if (!vk.has(need) && !offer.find(need))
+            throw Unsupported("{} lacks {}", vk.deviceName(), need.text());
+    }
+}
+
+} // namespace
+
+void carryOut(const Plan& plan, std::optional<vkmini::Vk>& device, Ledger& ledger) {
+    if (plan.goal == Goal::Freeze) return freezeStage(plan, ledger);
+    const Subject subject(plan);
+    if (ledger.untriedAmong(subject.chosen).empty() && plan.goal != Goal::Tune)
+        ledger.requireAnyOk(); // all that was planned has crashed
+
+    if (plan.goal == Goal::Check) requireOffered(open(device, subject, {}, ledger), subject);
+    const vkmini::Vk& vk = open(device, subject, subject.needs, ledger);
     if (vk.device) {
         ledger.summary.device = vk.deviceName();
         ledger.summary.driver = vk.driverName();
@@ -79,6 +107,7 @@ void carryOut(const Plan& plan, vkmini::Vk& vk, Ledger& ledger) {
     const std::map goals{std::pair(Goal::Render, &render),
                          {Goal::Sweep, &sweep},
                          {Goal::Tune, &tune},
+                         {Goal::Check, &observe},
                          {Goal::Cost, &study}};
     try {
         goals.at(plan.goal)(vk, subject, ledger);

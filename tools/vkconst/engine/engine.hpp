@@ -6,12 +6,14 @@
 
 namespace vkconst {
 
-/// Opens `vk` as the plan needs it, and writes what it finds into the ledger.
-void carryOut(const Plan& plan, vkmini::Vk& vk, Ledger& ledger);
+/// Writes what it finds into the ledger. `device` is opened as the plan needs it, unless an earlier
+/// plan with the same goal has left it so.
+void carryOut(const Plan& plan, std::optional<vkmini::Vk>& device, Ledger& ledger);
 
 // One for each goal that runs the shader. The device is open.
 void render(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger);
 void sweep(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger);
+void observe(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger);
 void tune(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger);
 
 } // namespace vkconst

@@ -91,9 +91,9 @@ void Inputs::makeUpSize(PlannedBuffer& buffer) const {
             return static_cast<double>(sides[0]) * static_cast<double>(sides[1]) *
                    static_cast<double>(sides[2]);
         };
-        double elements = kDefaultJobSide * kDefaultJobSide;
+        double elements = std::max(kDefaultJobSide * kDefaultJobSide, vertices_);
         if (!subject_.isCompute() ||
-            std::ranges::count(subject_.entry().descriptors, DescriptorKind::StorageImage,
+            std::ranges::count(entry_.descriptors, DescriptorKind::StorageImage,
                                &Descriptor::kind) > 0)
             elements = std::max<double>(elements, 1.0 * subject_.plan.width * subject_.plan.height);
         for (const std::size_t index : subject_.chosen) {
@@ -101,7 +101,9 @@ void Inputs::makeUpSize(PlannedBuffer& buffer) const {
                 elements = std::max(elements, productOf(subject_.invocations[index]));
         }
         if (guessesAtJob())
-            elements = std::max(elements, productOf(defaultInvocations(workgroup_)));
+            elements = std::max(
+                elements,
+                productOf(defaultInvocations(entry_.workgroup.value_or(vkmini::Workgroup{}).size)));
         if (!resource.usage.read) elements *= room_;
         const std::uint64_t stride = open->array[0].stride;
         const std::uint64_t room =
@@ -186,6 +188,7 @@ void Inputs::fillBuffer(PlannedBuffer& buffer, std::set<const Assignment*>& used
 
 void Inputs::supplyBuffers() {
     for (PlannedBuffer& buffer : buffers_) takeGivenSize(buffer);
+    supplyVertices();
     for (PlannedBuffer& buffer : buffers_) {
         if (!buffer.isSized) makeUpSize(buffer);
         if (buffer.resource->size > buffer.limit)

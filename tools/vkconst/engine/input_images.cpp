@@ -16,11 +16,10 @@ void Inputs::addSampler(const Descriptor& declared) {
                              subject_.usage.of({own.set, own.binding}).compared);
     };
     const bool nearest =
-        declared.image
-            ? isUnfiltered(declared)
-            : std::ranges::any_of(subject_.entry().descriptors, [&](const Descriptor& other) {
-                  return other.kind == SampledImage && isUnfiltered(other);
-              });
+        declared.image ? isUnfiltered(declared)
+                       : std::ranges::any_of(entry_.descriptors, [&](const Descriptor& other) {
+                             return other.kind == SampledImage && isUnfiltered(other);
+                         });
     const vk::Filter filter = nearest ? vk::Filter::eNearest : vk::Filter::eLinear;
     constexpr auto kClamp = vk::SamplerAddressMode::eClampToEdge;
     vk::SamplerCreateInfo sampler({}, filter, filter, vk::SamplerMipmapMode::eNearest, kClamp,
@@ -52,6 +51,10 @@ void Inputs::supplyImage(Resource& resource, const Descriptor& declared) {
         type,
         resource.usage.compared ? kComparedDepth : formatFor(type, picture ? &*picture : nullptr),
         extent, (type.arrayed ? kLayers : 1) * (type.shape == Cube ? kFaces : 1));
+    // Drivers filter 8-bit texels coarsely, each in its own way, and a check goes from one to
+    // another.
+    if (subject_.plan.goal == Goal::Check && !picture && type.format == 0 && shape.format.bits == 8)
+        shape.format = kHalfFloats;
     if (declared.kind == vkmini::DescriptorKind::StorageImage)
         shape.usage = vk::ImageUsageFlagBits::eStorage;
     std::string problem = shape.problemOn(vk_);
@@ -140,14 +143,31 @@ void Inputs::declareTargets(const vkmini::EntryPoint& entry) {
         attachments_.colors.resize(location);
         attachments_.colors.push_back({format.format, channels});
     }
-    if (subject_.usage.writesDepth) {
-        depth_ = &declareTarget("gl_FragDepth", kWrittenDepth, 1);
+    if (subject_.usage.writesDepth || subject_.builds[0].size() > 1) {
+        Resource& depth = declareTarget("gl_FragDepth", kWrittenDepth, 1);
+        depth.names.push_back({"depth", false});
+        depth.start = vkmini::bytesOfValue(std::bit_cast<std::uint32_t>(kFarthest));
+        depth.isForResults = false; // the depth test reads it, so it takes no marks
+        depth.usage.read = true;
+        depth_ = &depth;
         attachments_.depth = kWrittenDepth.format;
     }
     const int wanted = subject_.plan.location;
     if (wanted >= 0 && !colors_.contains(wanted))
         throw vkmini::Error("there is no output at location {}", wanted);
     if (!colors_.empty()) shownTarget_ = wanted < 0 ? colors_.begin()->second : colors_.at(wanted);
+}
+
+Assembly Inputs::assemblyFor(const vkmini::EntryPoint& entry) const {
+    Assembly assembly{attachments_, vertexBuffers()};
+    for (std::uint32_t location = 0; location < assembly.attachments.colors.size(); ++location) {
+        const auto isThere = [&](const vkmini::Varying& output) {
+            return location - output.location < output.vectors();
+        };
+        if (std::ranges::none_of(entry.outputs, isThere))
+            assembly.attachments.colors[location].channels = 0;
+    }
+    return assembly;
 }
 
 void Inputs::beginRendering(vk::CommandBuffer cmd) const {

@@ -63,9 +63,8 @@ void Inputs::declareReferences(const vkmini::Block& block, const std::string& ho
             resource.writable = true;
             resource.usage = {
                 .read = true, .written = true, .atomic = subject_.usage.hasAtomicsBehindReferences};
-            resource.layout = pointee
-                                  ? asArray(subject_.module.reflection.referencedBlocks[*pointee])
-                                  : arrayOf("numbers", castTo, 1, castTo.bytes());
+            resource.layout = pointee ? asArray(subject_.referencedBlocks[*pointee])
+                                      : arrayOf("numbers", castTo, 1, castTo.bytes());
             // Further down, references go by their type, so that a list or a tree has an end.
             const std::string inner = isBehindOne ? resource.layout.name : resource.label;
             buffers_.push_back({&resource,

@@ -34,26 +34,37 @@ std::vector<Resource::Name> namesOf(const std::vector<const Descriptor*>& views,
     return names;
 }
 
-/// That of the first variant that is legal.
-vkmini::EntryPoint usualEntryOf(const Subject& subject) {
-    constexpr std::size_t kMostTried = 256;
-    for (std::size_t i = 0; i < std::min(subject.chosen.size(), kMostTried); ++i) {
+vkmini::EntryPoint entryForAll(const Subject& subject) {
+    constexpr std::size_t kMostFailures = 256;
+    std::map<std::size_t, vkmini::EntryPoint> byBuild;
+    std::size_t failures = 0;
+    for (const std::size_t index : subject.chosen) {
+        const std::size_t build = subject.combinations.buildOf(index);
         try {
-            return subject.entryOf(subject.chosen[i]);
+            if (!byBuild.contains(build) && failures < kMostFailures)
+                byBuild.emplace(build, subject.entryOf(index));
         } catch (const Error&) { // that variant will say so itself
-            continue;
+            ++failures;
         }
     }
-    return subject.entry();
+    if (byBuild.empty()) return subject.entryOfBuild(0);
+    vkmini::EntryPoint entry = byBuild.extract(byBuild.begin()).mapped();
+    for (const auto& [build, other] : byBuild) {
+        entry.descriptors.insert(entry.descriptors.end(), other.descriptors.begin(),
+                                 other.descriptors.end());
+        if (other.inputs.size() > entry.inputs.size()) entry.inputs = other.inputs;
+        if (other.outputs.size() > entry.outputs.size()) entry.outputs = other.outputs;
+    }
+    return entry;
 }
 
 } // namespace
 
-Inputs::Inputs(const vkmini::Vk& vk, const Subject& subject, Style style, std::uint32_t room)
-    : vk_(vk), subject_(subject), given_(subject.plan.given), style_(style), room_(room),
+Inputs::Inputs(const vkmini::Vk& vk, const Subject& subject, const MakingUp& how)
+    : vk_(vk), subject_(subject), given_(subject.plan.given), style_(how.style), room_(how.room),
+      entry_(how.only ? subject.entryOf(*how.only) : entryForAll(subject)),
       obstacles_(subject.obstacles) {
-    const vkmini::EntryPoint entry = usualEntryOf(subject);
-    workgroup_ = entry.workgroup.value_or(vkmini::Workgroup{}).size;
+    const vkmini::EntryPoint& entry = entry_;
     requireWithinLimits(entry);
     std::map<Place, Views> bindings;
     for (const Descriptor& own : entry.descriptors)
@@ -66,6 +77,7 @@ Inputs::Inputs(const vkmini::Vk& vk, const Subject& subject, Style style, std::u
                           buffer.usage == vk::BufferUsageFlagBits::eShaderDeviceAddress);
     }
     if (!subject.isCompute()) declareTargets(entry);
+    if (entry.stage == vkmini::Stage::Vertex) declareVertices();
     requireAllNamesKnown();
 
     for (const auto& [resource, declared] : std::exchange(images_, {}))
@@ -98,8 +110,9 @@ void Inputs::requireWithinLimits(const vkmini::EntryPoint& entry) {
         obstacles_.push_back(fmt::format("it uses set {}, and {} has {} sets", layout.back().set,
                                          vk_.deviceName(), limits.maxBoundDescriptorSets));
     for (const vkmini::Varying& input : entry.inputs) {
-        if ((input.location + input.vectors() * input.locationsPerVector()) * 4 >
-            limits.maxFragmentInputComponents)
+        if (entry.stage == vkmini::Stage::Fragment &&
+            (input.location + input.vectors() * input.locationsPerVector()) * 4 >
+                limits.maxFragmentInputComponents)
             obstacles_.push_back(
                 fmt::format("the input '{}' at location {} is past the limit of {}",
                             vkmini::printable(input.name), input.location, vk_.deviceName()));
@@ -110,8 +123,10 @@ void Inputs::declareBinding(const Views& views) {
     using enum DescriptorKind;
     using BufferUsage = vk::BufferUsageFlagBits;
     // Of several views, one that writes tells the most about the types of the result.
-    const auto usual =
-        std::ranges::max_element(views, {}, [](const Descriptor* view) { return !view->readOnly; });
+    const auto usual = std::ranges::max_element(views, {}, [](const Descriptor* view) {
+        return std::pair(!view->readOnly,
+                         view->block ? view->block->offset + view->block->size : 0);
+    });
     const Descriptor& declared = **usual;
     const Place place(declared.set, declared.binding);
     const vk::PhysicalDeviceLimits& limits = vk_.properties.limits;
@@ -250,6 +265,8 @@ std::vector<vkmini::Binding> Inputs::bindings(const std::vector<vkmini::LayoutBi
 vkmini::Bytes Inputs::pushBytes(const Block& block, std::vector<std::string>& notGiven) const {
     vkmini::Bytes bytes(block.rangeEnd(), '\0');
     std::set<std::uint64_t> given;
+    for (const Field& field : makesUpPush() ? fieldsOf(block, bytes.size()) : std::vector<Field>())
+        makeUp(field, bytes, field.offsets[0], style_);
     storeAddresses(block, "", true, bytes, given);
     for (const Assignment& value : given_.push) {
         try {
@@ -273,14 +290,22 @@ vkmini::Bytes Inputs::pushBytes(const Block& block, std::vector<std::string>& no
 
 std::string Inputs::problemWith(const vkmini::EntryPoint& entry) const {
     for (const Descriptor& own : entry.descriptors) {
-        const Member* open = own.block ? own.block->openEnd() : nullptr;
-        if (open == nullptr) continue;
+        if (!own.block || own.block->members.empty()) continue;
+        const Member& last = *std::ranges::max_element(own.block->members, {}, &Member::offset);
         const Resource& resource = *elements_.at({own.set, own.binding})[0];
-        if (const std::uint64_t end = open->offset + open->extent(); end > resource.size) {
+        if (const std::uint64_t end = last.offset + last.extent(); end > resource.size) {
             return fmt::format("'{}' would take {} bytes, and its buffer has {}; give a larger "
                                "--buffer or --buffer-size",
                                resource.label, end, resource.size);
         }
+    }
+    for (const vkmini::Varying& input : entry.inputs) {
+        const auto fed =
+            std::ranges::find(entry_.inputs, input.location, &vkmini::Varying::location);
+        if (entry.stage == vkmini::Stage::Vertex &&
+            (fed == entry_.inputs.end() || fed->type.typeName() != input.type.typeName()))
+            return "its vertex inputs are not those of the other variants; give it a job of its "
+                   "own";
     }
     for (const vkmini::Varying& output : entry.outputs) {
         if (!colors_.contains(static_cast<std::uint32_t>(output.location + output.vectors() - 1)))
@@ -290,6 +315,7 @@ std::string Inputs::problemWith(const vkmini::EntryPoint& entry) const {
 }
 
 Extent Inputs::defaultInvocations(const Extent& workgroup) const {
+    if (!subject_.isCompute()) return workgroup;
     if (const Resource* result = shown(); result != nullptr && result->image) {
         const vk::Extent3D& extent = result->image->extent;
         return {extent.width, extent.height, extent.depth * result->image->layers};
@@ -297,7 +323,10 @@ Extent Inputs::defaultInvocations(const Extent& workgroup) const {
     const auto longest = static_cast<std::uint32_t>(
         std::min<std::uint64_t>(givenLengths_.empty() ? 0 : *givenLengths_.rbegin(), UINT32_MAX));
     // Nothing guards a reference, so a job that has them does not reach past its data.
-    const std::uint32_t least = subject_.usage.hasAddresses && longest > 0 ? 1 : kDefaultJobSide;
+    constexpr std::uint32_t kCheckedJobSide = 16; // what it writes is stored
+    const std::uint32_t usual =
+        subject_.plan.goal == Goal::Check ? kCheckedJobSide : kDefaultJobSide;
+    const std::uint32_t least = subject_.usage.hasAddresses && longest > 0 ? 1 : usual;
     const vk::Extent3D picture = givenExtent_.value_or(vk::Extent3D());
     if (workgroup[1] == 1)
         return {std::max({longest, least * least, picture.width * picture.height}), 1, 1};
@@ -316,7 +345,7 @@ std::string Inputs::namesOfReadBlank() const {
 }
 
 bool Inputs::guessesAtRoom() const {
-    return (!givenLengths_.empty() || givenExtent_) &&
+    return entry_.stage != vkmini::Stage::Vertex && (!givenLengths_.empty() || givenExtent_) &&
            std::ranges::any_of(buffers_, [](const PlannedBuffer& buffer) {
                return !buffer.isSized && buffer.resource->isForResults &&
                       buffer.resource->layout.openEnd() != nullptr;

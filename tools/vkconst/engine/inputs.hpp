@@ -1,6 +1,7 @@
 // All that a shader reads and writes: from the plan where it is given, and else made up.
 #pragma once
 
+#include "edit/rewrite.hpp"
 #include "engine/assembly.hpp"
 #include "engine/made_up.hpp"
 #include "engine/resource.hpp"
@@ -10,11 +11,17 @@
 
 namespace vkconst {
 
+/// How to make up what is not given.
+struct MakingUp {
+    Style style = Style::Tame;
+    std::uint32_t room = 1;               ///< times the usual, for results whose size is not given
+    std::optional<std::size_t> only = {}; ///< the one variant that it is for; else for all
+};
+
 class Inputs {
 public:
-    /// Throws, listing every obstacle, if something cannot be supplied. Results whose size is not
-    /// given get `room` times the usual.
-    Inputs(const vkmini::Vk& vk, const Subject& subject, Style style, std::uint32_t room);
+    /// Throws, listing every obstacle, if something cannot be supplied.
+    Inputs(const vkmini::Vk& vk, const Subject& subject, const MakingUp& how);
 
     /// A resource, as one of its names sees it.
     struct Named {
@@ -30,12 +37,23 @@ public:
     /// What best shows the result; null if the shader writes nothing.
     const Resource* shown() const;
 
-    const Attachments& attachments() const { return attachments_; }
+    /// For a variant with this entry point.
+    Assembly assemblyFor(const vkmini::EntryPoint& entry) const;
     void beginRendering(vk::CommandBuffer cmd) const;
+    /// For a pipeline that starts with a vertex or a fragment shader.
+    void draw(vk::CommandBuffer cmd) const;
+    /// The first binding of set 0 that no stage uses.
+    std::uint32_t freeBinding() const { return freeBindingOf(entry_); }
     /// The descriptors of one set.
     std::vector<vkmini::Binding> bindings(const std::vector<vkmini::LayoutBinding>& layout,
                                           std::uint32_t set) const;
-    /// The push block's bytes from byte 0. `notGiven` gets the members that stay zero.
+    /// Else members that are not given are zero, which would hide most of a shader from a check,
+    /// and any mesh from view.
+    bool makesUpPush() const {
+        return subject_.plan.goal == Goal::Check ||
+               !(subject_.isCompute() || entry_.stage == vkmini::Stage::Fragment);
+    }
+    /// The push block's bytes from byte 0. `notGiven` gets the members that the plan leaves open.
     vkmini::Bytes pushBytes(const vkmini::Block& block, std::vector<std::string>& notGiven) const;
     /// Why a variant does not fit these buffers and targets; empty if it does.
     std::string problemWith(const vkmini::EntryPoint& entry) const;
@@ -81,6 +99,11 @@ private:
                             std::uint32_t channels);
     void supplyImage(Resource& resource, const vkmini::Descriptor& declared);
 
+    // input_vertices.cpp
+    void declareVertices();
+    void supplyVertices();
+    vkmini::VertexBuffers vertexBuffers() const;
+
     // input_references.cpp
     bool holdsAddresses(const Field& field) const;
     /// Gives each reference in the block a buffer of its own.
@@ -102,6 +125,10 @@ private:
     const Given& given_;
     Style style_;
     std::uint32_t room_;
+    vkmini::EntryPoint entry_; // of the first legal variant, with what the other builds bind
+    std::vector<PlannedBuffer*> attributes_; // one for each of its vertex inputs
+    PlannedBuffer* indices_ = nullptr;
+    std::uint32_t vertices_ = 3;
     std::deque<Resource> resources_;
     std::deque<PlannedBuffer> buffers_;
     std::vector<std::pair<Resource*, const vkmini::Descriptor*>> images_;
@@ -117,7 +144,6 @@ private:
     std::vector<std::string> obstacles_;
     std::vector<std::string> madeUp_;
     std::set<const Resource*> readBlank_;
-    Extent workgroup_ = {}; // of the first variant
     std::uint32_t madeUpLayers_ = 0;
     bool madeUpIndices_ = false;
     bool madeUpABuffer_ = false;

@@ -15,23 +15,28 @@ constexpr std::uint64_t kMaxLocalBytes = 65536;
 
 } // namespace
 
-Job::Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style,
-         std::uint32_t room)
-    : vk_(vk), subject_(subject), ledger_(ledger), style_(style), inputs_(vk, subject, style, room),
-      spirv_(inputs_.madeUpIndices() ? withOwnArraysGuarded(subject.module.spirv)
-                                     : subject.module.spirv),
+Job::Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, const MakingUp& how)
+    : vk_(vk), subject_(subject), ledger_(ledger), how_(how), inputs_(vk, subject, how),
       cmd_(vk.commandBuffer()), done_(vk.device->createFenceUnique({})) {}
 
-std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
-                                       const vkmini::Constants& constants, vkmini::Spirv spirv,
+Code Job::codeOf(std::size_t index) const {
+    const bool guards = inputs_.madeUpIndices() || subject_.plan.goal == Goal::Check;
+    Code code;
+    for (const Module& stage : subject_.stagesOf(index))
+        code.push_back(guards ? withOwnArraysGuarded(stage.spirv) : stage.spirv);
+    return code;
+}
+
+std::shared_ptr<const Bound> Job::bind(std::size_t index, const vkmini::EntryPoint& entry,
+                                       const vkmini::ConstantBits& values, Code code,
                                        const vkmini::Binding* extra) {
     const vk::PhysicalDeviceLimits& limits = vk_.properties.limits;
     const vkmini::Block block = entry.pushBlock.value_or(vkmini::Block{});
     if (block.rangeEnd() > limits.maxUniformBufferRange) {
         throw Error("the push block of {} ends at byte {}; {} allows {} of push constants and {} "
                     "in a uniform buffer",
-                    subject_.module.name, block.rangeEnd(), vk_.deviceName(),
-                    limits.maxPushConstantsSize, limits.maxUniformBufferRange);
+                    subject_.name, block.rangeEnd(), vk_.deviceName(), limits.maxPushConstantsSize,
+                    limits.maxUniformBufferRange);
     }
     std::vector<std::string> notGiven;
     vkmini::Bytes push = inputs_.pushBytes(block, notGiven);
@@ -48,13 +53,15 @@ std::shared_ptr<const Bound> Job::bind(const vkmini::EntryPoint& entry,
                                   vkmini::Memory::Upload);
         pushBuffer.writeBytes(0, push);
         more.push_back(
-            bindBuffer(freeBindingOf(entry) + 1, vk::DescriptorType::eUniformBuffer, pushBuffer));
-        spirv = withPushBlockInBuffer(spirv, freeBindingOf(entry) + 1);
+            bindBuffer(inputs_.freeBinding() + 1, vk::DescriptorType::eUniformBuffer, pushBuffer));
+        for (vkmini::Spirv& spirv : code)
+            spirv = withPushBlockInBuffer(spirv, inputs_.freeBinding() + 1);
     }
 
-    const vkmini::Program program =
-        programAround(vk_, {vk_, subject_.module.name, spirv}, entry, constants,
-                      style_ == Style::Tame ? Feed::Visible : Feed::Varied);
+    std::vector<vkmini::Shader> shaders;
+    for (const Module& stage : subject_.stagesOf(index))
+        shaders.emplace_back(vk_, stage.name, code[shaders.size()]);
+    const vkmini::Program program = programAround(vk_, shaders, values, Feed::Visible);
     std::vector<vkmini::DescriptorSet> sets;
     for (std::uint32_t set = 0; set < program.setLayouts().size(); ++set) {
         std::vector<vkmini::Binding> bindings = inputs_.bindings(program.bindings(), set);
@@ -78,12 +85,12 @@ vkmini::EntryPoint Job::checkedEntry(std::size_t index) const {
 }
 
 Variant Job::build(std::size_t index, const vkmini::EntryPoint& entry,
-                   std::shared_ptr<const Bound> bound, const vkmini::Constants& constants,
+                   std::shared_ptr<const Bound> bound, const vkmini::ConstantBits& values,
                    bool robust, const Variant* alike) const {
     Variant variant{index, std::move(bound), {}};
     const Extent workgroup = entry.workgroup.value_or(vkmini::Workgroup{}).size;
     const Extent usual = inputs_.defaultInvocations(workgroup);
-    for (std::size_t axis = 0; axis < 3 && subject_.isCompute(); ++axis) {
+    for (std::size_t axis = 0; axis < 3 && entry.workgroup; ++axis) {
         const std::int64_t count =
             subject_.invocations.empty() ? usual[axis] : subject_.invocations[index][axis];
         const std::int64_t groups = count < 1 ? 0 : (count - 1) / std::max(workgroup[axis], 1U) + 1;
@@ -101,19 +108,22 @@ Variant Job::build(std::size_t index, const vkmini::EntryPoint& entry,
     const Step compiling{vk_.deviceName() + " crashed while it compiled the shader", {index}};
     const vkmini::Stopwatch stopwatch;
     variant.pipeline = alike != nullptr ? alike->pipeline : ledger_.during(compiling, [&] {
+        Assembly assembly = inputs_.assemblyFor(entry);
+        assembly.isRobust = robust;
         return std::make_shared<const vk::UniquePipeline>(
-            assemble(vk_, variant.bound->program, constants,
-                     {.attachments = inputs_.attachments(), .isRobust = robust}));
+            assemble(vk_, variant.bound->program, subject_.constantsFor(index, values), assembly));
     });
     variant.compileMs = stopwatch.milliseconds();
     return variant;
 }
 
-Variant Job::compile(std::size_t index, bool robust) {
+Variant Job::compile(std::size_t index, bool robust, const Variant* alike) {
     constexpr std::size_t kMostKept = 64;
     const vkmini::EntryPoint entry = checkedEntry(index);
-    const vkmini::Constants constants = subject_.combinations.constants(index);
-    std::vector<std::uint32_t> layoutKey{entry.pushBlock ? entry.pushBlock->rangeEnd() : 0};
+    const vkmini::ConstantBits values = subject_.combinations.bits(index);
+    std::vector<std::uint32_t> layoutKey{
+        static_cast<std::uint32_t>(subject_.combinations.buildOf(index)),
+        entry.pushBlock ? entry.pushBlock->rangeEnd() : 0};
     for (const vkmini::Descriptor& own : entry.descriptors) layoutKey.push_back(own.count);
     for (const vkmini::Varying& input : entry.inputs)
         layoutKey.push_back(static_cast<std::uint32_t>(input.vectors()));
@@ -121,40 +131,45 @@ Variant Job::compile(std::size_t index, bool robust) {
     std::unique_lock lock(mutex_);
     if (bound_.size() > kMostKept) bound_.clear();
     if (!bound_.contains(layoutKey))
-        bound_.emplace(layoutKey, bind(entry, constants, spirv_, nullptr));
+        bound_.emplace(layoutKey, bind(index, entry, values, codeOf(index), nullptr));
     std::shared_ptr<const Bound> bound = bound_[layoutKey];
     lock.unlock();
-    return build(index, entry, std::move(bound), constants, robust);
+    return build(index, entry, std::move(bound), values, robust, alike);
 }
 
-Variant Job::compileChanged(std::size_t index, const vkmini::Spirv& spirv,
-                            const vkmini::Binding& extra, const vkmini::Constants& constants,
-                            const Variant* alike) {
+Variant Job::compileChanged(std::size_t index, const Code& code, const vkmini::Binding& extra,
+                            const vkmini::ConstantBits& values, const Variant* alike) {
     const vkmini::EntryPoint entry = checkedEntry(index);
     const std::lock_guard lock(mutex_);
-    return build(index, entry, bind(entry, constants, spirv, &extra), constants, true, alike);
+    return build(index, entry, bind(index, entry, values, code, &extra), values, true, alike);
 }
 
 void Job::record(vk::CommandBuffer cmd, const Variant& variant) const {
     const auto& [program, sets, push, pushBuffer] = *variant.bound;
     cmd.bindPipeline(program.bindPoint(), **variant.pipeline);
     for (std::uint32_t set = 0; set < sets.size(); ++set) program.bind(cmd, sets[set].set, set);
-    for (const vk::PushConstantRange& range : program.ranges())
-        cmd.pushConstants(program.layout(), range.stageFlags, range.offset, range.size,
-                          &push[range.offset]);
+    for (const auto& [stages, offset, size] :
+         vkmini::splitIntoPushes(pushRangesOf(program.entries())))
+        cmd.pushConstants(program.layout(), vk::ShaderStageFlags(stages), offset, size,
+                          &push[offset]);
     if (program.isCompute()) {
         cmd.dispatch(variant.groups[0], variant.groups[1], variant.groups[2]);
         return;
     }
     inputs_.beginRendering(cmd);
-    cmd.draw(3, 1, 0, 0);
+    if (variant.groups[0] > 0) {
+        cmd.drawMeshTasksEXT(variant.groups[0], variant.groups[1], variant.groups[2]);
+    } else {
+        inputs_.draw(cmd);
+    }
     cmd.endRendering();
 }
 
 Step Job::running(const std::vector<std::size_t>& variants, double runs) const {
     constexpr double kSecondsOnACpu = 60, kSecondsOnAGpu = 10;
     const double given = subject_.plan.timeLimitSeconds;
-    const double usual = vk_.isCpu() ? kSecondsOnACpu : kSecondsOnAGpu;
+    const double usual =
+        vk_.isCpu() && subject_.plan.goal != Goal::Check ? kSecondsOnACpu : kSecondsOnAGpu;
     return {vk_.deviceName() + " crashed while it ran the shader, perhaps over an address or index "
                                "that is out of range",
             variants, runs * (given > 0 ? given : usual)};
@@ -196,16 +211,20 @@ std::vector<vkmini::Timing> Job::time(const std::vector<const Variant*>& rivals,
     return ledger_.during(step, [&] { return timer.compare(records, rounds, restoreInputs); });
 }
 
-void Job::requireWholeLoops(std::size_t index) {
-    if (!vk_.isLavapipe() || !hasLoops(spirv_)) return;
+void Job::requireWholeLoops(std::size_t index, std::optional<Variant>* guarded) {
+    if (!vk_.isLavapipe() || !hasLoops(subject_.stagesOf(index).back().spirv)) return;
     const vkmini::Buffer buffer = createBuffer(
         vk_, sizeof(LoopGuard), vk::BufferUsageFlagBits::eStorageBuffer, vkmini::Memory::Readback);
     LoopGuard guard;
     buffer.write(0, guard);
-    const std::uint32_t binding = freeBindingOf(subject_.entry());
-    run(compileChanged(index, withLoopGuard(spirv_, binding),
-                       bindBuffer(binding, vk::DescriptorType::eStorageBuffer, buffer),
-                       subject_.combinations.constants(index)));
+    const std::uint32_t binding = inputs_.freeBinding();
+    Code code = codeOf(index);
+    code.back() = withLoopGuard(code.back(), binding);
+    const Variant variant = compileChanged(
+        index, code, bindBuffer(binding, vk::DescriptorType::eStorageBuffer, buffer),
+        subject_.combinations.bits(index), guarded != nullptr && *guarded ? &**guarded : nullptr);
+    if (guarded != nullptr) *guarded = variant;
+    run(variant);
     std::memcpy(&guard, buffer.mapped.data(), sizeof guard);
     if (guard.cut == 0) return;
     throw subject_.errorIn(
@@ -222,7 +241,8 @@ void Job::writeNotes() const {
     if (!inputs_.madeUp().empty())
         ledger_.note(fmt::format("made up: {}", fmt::join(inputs_.madeUp(), ", ")));
     if (const std::vector<std::string> zero = notGiven(); !zero.empty())
-        ledger_.note(fmt::format("not given, so zero: {}", fmt::join(zero, ", ")));
+        ledger_.note(fmt::format("not given, so {}: {}", inputs_.makesUpPush() ? "made up" : "zero",
+                                 fmt::join(zero, ", ")));
     if (!inputs_.readBlank().empty())
         ledger_.note(fmt::format("these start as zeros, which the shader may read: {}",
                                  inputs_.namesOfReadBlank()));

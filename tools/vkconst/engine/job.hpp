@@ -27,24 +27,25 @@ struct Variant {
     double compileMs = 0;
 };
 
+/// A module for each stage.
+using Code = std::vector<vkmini::Spirv>;
+
 class Job {
 public:
-    Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, Style style,
-        std::uint32_t room = 1);
+    Job(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger, const MakingUp& how = {});
 
     const Subject& subject() const { return subject_; }
-    Style style() const { return style_; }
+    const MakingUp& makingUp() const { return how_; }
     const Inputs& inputs() const { return inputs_; }
 
     /// From any thread. Throws the reason if the device cannot run this combination.
     /// Without `robust`, a kernel's accesses go unchecked. That needs pipelineRobustness.
-    Variant compile(std::size_t index, bool robust = true);
-    /// The same for a changed module that takes one more buffer, at freeBindingOf() the entry.
     /// If `alike` is given, the result shares its pipeline.
-    Variant compileChanged(std::size_t index, const vkmini::Spirv& spirv,
-                           const vkmini::Binding& extra, const vkmini::Constants& constants,
-                           const Variant* alike = nullptr);
-    const vkmini::Spirv& spirv() const { return spirv_; }
+    Variant compile(std::size_t index, bool robust = true, const Variant* alike = nullptr);
+    /// The same for changed stages that take one more buffer, at the inputs' free binding.
+    Variant compileChanged(std::size_t index, const Code& code, const vkmini::Binding& extra,
+                           const vkmini::ConstantBits& values, const Variant* alike = nullptr);
+    Code codeOf(std::size_t index) const;
 
     /// Runs it from the first inputs, within the time limit, and then the commands `after`.
     /// Those in `marked` start with their marks.
@@ -54,21 +55,22 @@ public:
     std::vector<vkmini::Timing> time(const std::vector<const Variant*>& rivals, int rounds,
                                      const std::vector<std::size_t>& suspects = {});
     /// Throws if the driver would cut this combination's loops short.
-    void requireWholeLoops(std::size_t index);
+    /// `guarded` keeps the pipeline for that, for other jobs with the same variant.
+    void requireWholeLoops(std::size_t index, std::optional<Variant>* guarded = nullptr);
 
-    /// The push members that are zero because they were not given.
+    /// The push members that were not given.
     std::vector<std::string> notGiven() const;
     /// Tells the ledger what was made up or left at zero.
     void writeNotes() const;
 
 private:
-    std::shared_ptr<const Bound> bind(const vkmini::EntryPoint& entry,
-                                      const vkmini::Constants& constants, vkmini::Spirv spirv,
+    std::shared_ptr<const Bound> bind(std::size_t index, const vkmini::EntryPoint& entry,
+                                      const vkmini::ConstantBits& values, Code code,
                                       const vkmini::Binding* extra);
     vkmini::EntryPoint checkedEntry(std::size_t index) const;
     Variant build(std::size_t index, const vkmini::EntryPoint& entry,
-                  std::shared_ptr<const Bound> bound, const vkmini::Constants& constants,
-                  bool robust, const Variant* alike = nullptr) const;
+                  std::shared_ptr<const Bound> bound, const vkmini::ConstantBits& values,
+                  bool robust, const Variant* alike) const;
     /// Only the reader's shader: what a timer should see.
     void record(vk::CommandBuffer cmd, const Variant& variant) const;
     Step running(const std::vector<std::size_t>& variants, double runs) const;
@@ -76,9 +78,8 @@ private:
     const vkmini::Vk& vk_;
     const Subject& subject_;
     Ledger& ledger_;
-    Style style_;
+    MakingUp how_;
     Inputs inputs_;
-    vkmini::Spirv spirv_;
     vk::UniqueCommandBuffer cmd_;
     vk::UniqueFence done_;
     std::optional<vkmini::GpuTimer> timer_;

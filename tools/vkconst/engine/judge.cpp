@@ -97,7 +97,8 @@ void Judge::run(const Variant& variant, bool findsUnwritten) {
         hash_ = vkmini::hashBytes(output.contents().bytes, hash_);
     }
     if (findsUnwritten) findUnwritten(variant);
-    if (findsUnwritten && plan_.goal != Goal::Render) runOnOtherContents(variant);
+    if (findsUnwritten && (plan_.goal == Goal::Tune || plan_.goal == Goal::Sweep))
+        runOnOtherContents(variant);
 }
 
 void Judge::runOnOtherContents(const Variant& variant) {
@@ -250,7 +251,7 @@ std::string Judge::whyUnproven() const {
     if (!sum.varies && (plan_.mustProve || !hasAllInputs))
         return "it writes the same value everywhere";
     if (const Resource* shown = job_.inputs().shown();
-        plan_.mustProve && shown != nullptr && shown->image) {
+        plan_.mustProve && plan_.goal == Goal::Render && shown != nullptr && shown->image) {
         const vkmini::Image seen = shown->shape().pictureOf(contentsOf(*shown).bytes);
         if (std::ranges::adjacent_find(seen.pixels, std::not_equal_to{}) == seen.pixels.end() &&
             plan_.given.saved.empty())
@@ -262,7 +263,9 @@ std::string Judge::whyUnproven() const {
 std::string Judge::advice() const {
     std::string text;
     if (const std::vector<std::string> zero = job_.notGiven(); !zero.empty())
-        text += fmt::format("These are zero, so give them by --push: {}.\n", fmt::join(zero, ", "));
+        text +=
+            fmt::format("These are {}, so give them by --push: {}.\n",
+                        job_.inputs().makesUpPush() ? "made up" : "zero", fmt::join(zero, ", "));
     if (const std::vector<std::string>& madeUp = job_.inputs().madeUp(); !madeUp.empty())
         text += fmt::format(
             "These are made up, so give them by --buffer, --texture or --uniform: {}.\n",
@@ -270,7 +273,9 @@ std::string Judge::advice() const {
     if (const std::string blank = job_.inputs().namesOfReadBlank(); !blank.empty())
         text += fmt::format("These start as zeros, so give them by --buffer or --texture: {}.\n",
                             blank);
-    return text + "If this result is meant, add --allow-flat.";
+    return text + (plan_.goal == Goal::Check
+                       ? "If this result is meant, set allow-flat = true for its job."
+                       : "If this result is meant, add --allow-flat.");
 }
 
 Contents Judge::contentsOf(const Resource& resource) const {

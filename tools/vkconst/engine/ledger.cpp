@@ -1,6 +1,7 @@
 #include "engine/ledger.hpp"
 
 #include "base/text.hpp"
+#include "plan/builds.hpp"
 
 namespace vkconst {
 namespace {
@@ -46,6 +47,8 @@ bool Ledger::attempt(std::size_t index, const std::function<void()>& work) {
         return true;
     } catch (const Refusal&) {
         throw;
+    } catch (const Unsupported&) {
+        throw;
     } catch (const vk::DeviceLostError&) {
         throw;
     } catch (const vkmini::Error& error) {
@@ -60,6 +63,8 @@ std::string Ledger::attemptPart(const std::string& part, const std::function<voi
     if (result_.lostParts.contains(part)) return "it crashed or hung";
     try {
         during({.ifItCrashes = {}, .part = part}, work);
+    } catch (const Unsupported&) {
+        throw;
     } catch (const vkmini::Error& error) {
         return reasonIn(error);
     }

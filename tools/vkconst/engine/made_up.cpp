@@ -25,22 +25,30 @@ double madeUpReal(const Field& field, std::size_t index, double noise, Style sty
     const vkmini::Member& member = field.member;
     const std::size_t row = index % member.rows, column = index / member.rows % member.columns;
     const bool isInArray = field.path.contains('[');
-    const bool isTame = style == Style::Tame;
     if (member.columns > 1) {
         const double tame = isInArray ? 0.1 * noise : 0;
-        return (row == column ? 1 : 0) + (isTame ? tame : 0.25 * (noise - 0.5));
+        return (row == column ? 1 : 0) + (style == Style::Tame ? tame : 0.25 * (noise - 0.5));
     }
-    if (isInArray) return isTame ? 0.1 + 0.9 * noise : 4 * noise - 2;
-    return (member.rows == 1 ? 1 : kDefaultVector.at(row)) * (isTame ? 1 : 0.6 + 0.35 * noise);
+    if (isInArray)
+        return style == Style::Varied  ? 4 * noise - 2
+               : style == Style::Large ? 0.5 + 6 * noise
+                                       : 0.1 + 0.9 * noise;
+    if (style == Style::Small) return 0.04 + 0.3 * noise;
+    if (style == Style::Large) return member.rows > 2 ? 0.5 + 2.5 * noise : 3 + 45 * noise * noise;
+    return (member.rows == 1 ? 1 : kDefaultVector.at(row)) *
+           (style == Style::Tame ? 1 : 0.6 + 0.35 * noise);
 }
 
 std::uint64_t madeUpInteger(const Field& field, double noise, Style style) {
-    const bool isTame = style == Style::Tame;
-    if (field.path.contains('[') && !isTame && field.type().kind == vkmini::Scalar::Kind::Int)
-        return static_cast<std::int64_t>(noise * 2 * kLargerCount) - kLargerCount;
-    if (field.path.contains('['))
-        return static_cast<std::uint64_t>(noise * (isTame ? kSmallCount : kLargerCount));
-    return kSmallCount + (isTame ? 0 : static_cast<std::uint64_t>(noise * kSmallCount));
+    const auto below = [&](int count) { return static_cast<std::int64_t>(noise * count); };
+    if (field.path.contains('[')) {
+        if (style != Style::Varied) return below(kSmallCount);
+        const bool isSigned = field.type().kind == vkmini::Scalar::Kind::Int;
+        return isSigned ? below(2 * kLargerCount) - kLargerCount : below(kLargerCount);
+    }
+    if (style == Style::Small || style == Style::Large)
+        return style == Style::Small ? 0 : 1 + below(2);
+    return kSmallCount + (style == Style::Tame ? 0 : below(kSmallCount));
 }
 
 } // namespace

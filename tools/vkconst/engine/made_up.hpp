@@ -7,9 +7,12 @@
 
 namespace vkconst {
 
+/// In the order of the instances of Feed::Visible.
 enum class Style {
     Tame,   ///< harmless and visible: positive floats, integers below 4, identity matrices
     Varied, ///< more telling: both signs, larger integers, and no two single members alike
+    Small,  ///< single floats near 0, and single integers of 0
+    Large,  ///< single floats like a size or a distance, and single integers of 1 or 2
 };
 
 /// Colour ramps with a checker and a disc. For integer images, small numbers.

@@ -6,7 +6,7 @@ namespace vkconst {
 
 void render(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     const Plan& plan = subject.plan;
-    Job job(vk, subject, ledger, Style::Tame);
+    Job job(vk, subject, ledger);
     Judge judge(vk, job);
     const Variant variant = job.compile(0);
     job.writeNotes();
@@ -22,7 +22,7 @@ void render(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     const Survey sum = judge.mayHaveNans() ? judge.surveyAll() : Survey{};
     if (plan.mustProve || (2 * sum.nans > sum.written && plan.given.expected.empty())) {
         if (const std::string why = judge.whyUnproven(); !why.empty())
-            throw Refusal("{} shows nothing: {}.\n{}", subject.module.name, why, judge.advice());
+            throw Refusal("{} shows nothing: {}.\n{}", subject.name, why, judge.advice());
     }
     if (sum.nans > 0)
         ledger.note(fmt::format("{} of the numbers that it writes are NaN", sum.nans));

@@ -168,7 +168,7 @@ void Resource::clear(vk::CommandBuffer cmd, Start how) const {
     }
     imageBarrier(cmd, *image_.image, vkmini::use::kDiscard, kCopyTarget, imageRange());
     if (imageRange().aspectMask & vk::ImageAspectFlagBits::eDepth) {
-        cmd.clearDepthStencilImage(*image_.image, kCopyTarget.layout, {level, 0}, imageRange());
+        cmd.clearDepthStencilImage(*image_.image, kCopyTarget.layout, {kFarthest, 0}, imageRange());
     } else {
         cmd.clearColorImage(*image_.image, kCopyTarget.layout, color, imageRange());
     }

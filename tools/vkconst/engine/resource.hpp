@@ -23,6 +23,8 @@ struct ImageShape {
     }
 };
 
+inline constexpr float kFarthest = 1; ///< what a depth buffer starts with
+
 /// What a run finds in a resource that is only there for results.
 enum class Start {
     Blank,  ///< zeros, or opaque black
@@ -83,6 +85,7 @@ public:
     void copyTo(vk::CommandBuffer cmd, const vkmini::Buffer& host) const;
     vkmini::Buffer createReadback(const vkmini::Vk& vk) const;
 
+    vk::Buffer buffer() const { return *buffer_.buffer; }
     vk::DeviceAddress address() const { return buffer_.address; }
     vk::RenderingAttachmentInfo attachment() const;
     vkmini::Binding binding(std::uint32_t number, vkmini::DescriptorKind kind,

@@ -32,6 +32,25 @@ struct Cost {
     std::uint64_t spirvHash = 0;
 };
 
+/// What a run left in one image, or in one member of a buffer.
+struct Snapshot {
+    std::string label;
+    std::uint32_t width = 0, height = 0, channels = 0; ///< 0 unless it is an image of real numbers
+    vkmini::Bytes floats = {};                         ///< of such an image
+    /// Of anything else: each number as text, or "-" if it was left alone; N equal ones as TEXT*N.
+    std::vector<std::string> lines = {};
+    std::uint32_t realBits = 0; ///< of those; 0 for integers
+};
+
+/// What Check saw of one variant on one set of inputs.
+struct Observation {
+    std::string inputs;
+    std::string failure = {};  ///< why it did not run, if so
+    std::string unproven = {}; ///< why it would make a poor test, if so
+    bool hasNans = false;
+    std::vector<Snapshot> snapshots = {};
+};
+
 struct Trial {
     enum class Status { Ok, Wrong, Skipped };
 
@@ -43,6 +62,7 @@ struct Trial {
     // Behind pointers, because a search has many thousands of trials, and neither of these.
     std::shared_ptr<const Drawn> drawn = {};
     std::shared_ptr<const Cost> cost = {};
+    std::vector<Observation> observations = {};
 };
 
 /// All that is not about one variant.
@@ -51,6 +71,7 @@ struct Summary {
     bool isCpu = false;
     std::size_t planned = 0; ///< variants
     std::vector<std::string> notes;
+    std::string advice;  ///< on the inputs to give, from Check
     std::string refusal; ///< why the trials prove nothing, if so
 
     std::optional<std::size_t> reference; ///< the variant that gave what no file did

@@ -2,8 +2,11 @@
 
 #include "base/text.hpp"
 #include "edit/adapt.hpp"
+#include "edit/capture.hpp"
 #include "edit/passes.hpp"
 #include "edit/rewrite.hpp"
+#include "header/program.hpp"
+#include "header/varyings.hpp"
 #include "plan/expression.hpp"
 
 #include <numeric>
@@ -17,13 +20,14 @@ std::vector<std::array<std::int64_t, 3>> invocationsOf(const std::string& text,
     if (axes.size() > 3)
         throw vkmini::UsageError("--invocations takes X[,Y[,Z]], not '{}'",
                                  vkmini::printable(text));
-    if (!subject.isCompute())
-        throw vkmini::UsageError("--invocations is for compute shaders; give --size");
+    if (!subject.entryOfBuild(0).workgroup)
+        throw vkmini::UsageError(
+            "--invocations is for compute, task and mesh shaders; give --size");
     const Combinations& all = subject.combinations;
     std::vector<std::array<std::int64_t, 3>> result(all.size(), {1, 1, 1});
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
         const std::vector<std::int64_t> values =
-            evaluate("--invocations", axes[axis], "int64_t", subject.module.reflection, all.size(),
+            evaluate("--invocations", axes[axis], "int64_t", subject.switches, all.size(),
                      [&](std::size_t i) { return all.bits(i); });
         for (std::size_t i = 0; i < all.size(); ++i) result[i][axis] = values[i];
     }
@@ -52,7 +56,7 @@ std::vector<std::size_t> chosenCombinations(const Subject& subject) {
     std::iota(indices.begin(), indices.end(), 0);
     for (const std::string& condition : subject.plan.conditions) {
         const std::vector<std::int64_t> holds =
-            evaluate("--where", condition, "bool", subject.module.reflection, all.size(),
+            evaluate("--where", condition, "bool", subject.switches, all.size(),
                      [&](std::size_t i) { return all.bits(i); });
         std::erase_if(indices, [&](std::size_t i) { return holds[i] == 0; });
     }
@@ -61,38 +65,119 @@ std::vector<std::size_t> chosenCombinations(const Subject& subject) {
     return indices;
 }
 
-Module standingAlone(const Plan& plan, vkmini::Needs& needs) {
-    const PlannedStage& stage = plan.stages.back();
+Module standingAlone(const PlannedStage& stage, const Plan& plan, vkmini::Needs& needs) {
     Module original(stage.name, stage.spirv);
-    needs = validateForDriver(original);
+    needs.add(validateForDriver(original));
     vkmini::Spirv spirv = adapted(original.spirv, stage.entryIndex);
     if (original.reflection.entryPoints.size() > 1) spirv = withoutUnused(spirv);
-    std::uint64_t freeLocation = 0;
-    for (const vkmini::Varying& output :
-         original.reflection.entryPoints.at(stage.entryIndex).outputs)
-        freeLocation = std::max(freeLocation, output.location + output.vectors());
-    if (plan.goal != Goal::Cost)
-        spirv = withSecondSourceAt(spirv, static_cast<std::uint32_t>(freeLocation));
-    return {stage.name, spirv};
+    Module module(stage.name, spirv);
+    const vkmini::EntryPoint& entry = module.reflection.entryPoints[0];
+    if (plan.goal == Goal::Cost) return module;
+    if (entry.stage == vkmini::Stage::Vertex && plan.builds[0].size() == 1) {
+        needs.required.emplace_back("vertexPipelineStoresAndAtomics");
+        return {stage.name, withOutputsCaptured(spirv, freeBindingOf(entry))};
+    }
+    if (entry.stage != vkmini::Stage::Fragment) return module;
+    if (entry.outputs.size() > 1) needs.required.emplace_back("independentBlend");
+    if (std::ranges::count(entry.outputs, 1U, &vkmini::Varying::index) == 0) return module;
+    const vkmini::Varying& last = entry.outputs.back();
+    return {stage.name,
+            withSecondSourceAt(spirv, static_cast<std::uint32_t>(last.location + last.vectors()))};
+}
+
+std::vector<std::vector<Module>> buildsOf(const Plan& plan, vkmini::Needs& needs) {
+    std::vector<std::vector<Module>> builds;
+    for (const Build& build : plan.builds) {
+        builds.emplace_back();
+        for (const PlannedStage& stage : build)
+            builds.back().push_back(standingAlone(stage, plan, needs));
+    }
+    return builds;
+}
+
+std::vector<const Module*> allIn(const std::vector<std::vector<Module>>& builds) {
+    std::vector<const Module*> all;
+    for (const std::vector<Module>& build : builds) {
+        for (const Module& module : build) all.push_back(&module);
+    }
+    return all;
+}
+
+/// For a module whose referenced blocks follow `count` others.
+void movePointees(std::vector<vkmini::Member>& members, std::size_t count) {
+    for (vkmini::Member& member : members) {
+        if (member.pointee) *member.pointee += count;
+        movePointees(member.members, count);
+    }
 }
 
 } // namespace
 
 Subject::Subject(const Plan& plan)
-    : plan(plan), module(standingAlone(plan, needs)), usage(usageOf(module.spirv)),
-      obstacles(obstaclesIn(entry())),
-      combinations(module.reflection, plan.constants, mostCombinationsFor(plan.goal)),
-      chosen(chosenCombinations(*this)) {
+    : plan(plan), builds(buildsOf(plan, needs)), switches(switchesOf(allIn(builds), plan)),
+      combinations(switches, plan), chosen(chosenCombinations(*this)) {
+    for (const Module& module : builds[0]) name += (name.empty() ? "" : " + ") + module.name;
+    for (const Module* module : allIn(builds)) {
+        usage.add(usageOf(module->spirv));
+        const std::size_t earlier = referencedBlocks.size();
+        for (const vkmini::Block& block : module->reflection.referencedBlocks)
+            movePointees(referencedBlocks.emplace_back(block).members, earlier);
+        for (const std::string& obstacle : obstaclesIn(module->reflection.entryPoints[0])) {
+            if (std::ranges::count(obstacles, obstacle) == 0) obstacles.push_back(obstacle);
+        }
+    }
     if (!plan.invocations.empty()) invocations = invocationsOf(plan.invocations, *this);
 }
 
-vkmini::Error Subject::errorIn(std::size_t index, std::string_view problem) const {
-    return constantsError(module.name, module.reflection, combinations.bits(index), problem);
+vkmini::EntryPoint Subject::entryOfBuild(std::size_t build,
+                                         const vkmini::ConstantBits* values) const {
+    std::vector<vkmini::EntryPoint> stages;
+    std::size_t referenced = 0;
+    for (std::size_t i = 0; i <= build; ++i) {
+        for (const Module& module : builds[i]) {
+            const std::size_t earlier =
+                std::exchange(referenced, referenced + module.reflection.referencedBlocks.size());
+            if (i < build) continue;
+            vkmini::EntryPoint& entry = stages.emplace_back(
+                values == nullptr ? module.reflection.entryPoints[0]
+                                  : module.entryWith(0, valuesFor(module.reflection, *values)));
+            if (entry.pushBlock) movePointees(entry.pushBlock->members, earlier);
+            for (vkmini::Descriptor& own : entry.descriptors) {
+                if (own.block) movePointees(own.block->members, earlier);
+            }
+        }
+    }
+    vkmini::EntryPoint whole = stages[0];
+    whole.outputs.clear();
+    for (const vkmini::EntryPoint& stage : stages) {
+        if (stage.stage == vkmini::Stage::Fragment) whole.outputs = stage.outputs;
+        whole.largestLocalBytes = std::max(whole.largestLocalBytes, stage.largestLocalBytes);
+    }
+    if (stages.size() == 1) return whole;
+    requireVaryingsMatch(stages);
+    whole.pushBlock = sharedPushBlock(stages);
+    whole.descriptors = sharedDescriptors(stages);
+    return whole;
 }
 
-vkmini::Error Subject::cannotRunFor(const std::vector<std::string>& reasons) const {
-    return vkmini::Error("cannot supply all that {} needs:\n- {}", module.name,
-                         fmt::join(reasons, "\n- "));
+vkmini::EntryPoint Subject::entryOf(std::size_t index) const {
+    const vkmini::ConstantBits values = combinations.bits(index);
+    return entryOfBuild(combinations.buildOf(index), &values);
+}
+
+vkmini::Constants Subject::constantsFor(std::size_t index,
+                                        const vkmini::ConstantBits& values) const {
+    vkmini::ConstantBits had;
+    for (const Module& module : stagesOf(index)) had.merge(valuesFor(module.reflection, values));
+    return constantsOf(switches, had);
+}
+
+vkmini::Error Subject::errorIn(std::size_t index, std::string_view problem) const {
+    return constantsError(name, switches, combinations.bits(index), problem);
+}
+
+Unsupported Subject::cannotRunFor(const std::vector<std::string>& reasons) const {
+    return Unsupported("cannot supply all that {} needs:\n- {}", name, fmt::join(reasons, "\n- "));
 }
 
 } // namespace vkconst

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "engine/usage.hpp"
-#include "plan/combinations.hpp"
-#include "plan/plan.hpp"
-#include "plan/shader_file.hpp"
+#include "plan/builds.hpp"
 
 namespace vkconst {
 
 using Extent = std::array<std::uint32_t, 3>;
 
-/// A plan's last stage, validated and made ready to stand alone, with its variants. No device is
+/// A plan's stages, validated and made ready to run on their own, with their variants. No device is
 /// involved yet.
 struct Subject {
     explicit Subject(const Plan& plan);
@@ -17,19 +15,31 @@ struct Subject {
     Subject& operator=(const Subject&) = delete;
     ~Subject() = default;
 
-    const vkmini::EntryPoint& entry() const { return module.reflection.entryPoints[0]; }
-    vkmini::EntryPoint entryOf(std::size_t index) const {
-        return module.entryWith(0, combinations.bits(index));
+    /// Each has one entry point.
+    const std::vector<Module>& stagesOf(std::size_t index) const {
+        return builds[combinations.buildOf(index)];
     }
-    bool isCompute() const { return entry().stage == vkmini::Stage::Compute; }
+    /// A variant's stages as if they were one: the first one's stage, workgroup and inputs, the
+    /// fragment stage's outputs, and what any of them binds. Throws where they disagree.
+    vkmini::EntryPoint entryOf(std::size_t index) const;
+    /// The same. Without values it has the constants' defaults, which need not be legal.
+    vkmini::EntryPoint entryOfBuild(std::size_t build,
+                                    const vkmini::ConstantBits* values = nullptr) const;
+    vkmini::Stage firstStage() const { return builds[0][0].reflection.entryPoints[0].stage; }
+    bool isCompute() const { return firstStage() == vkmini::Stage::Compute; }
+    /// Those of the values that its stages have.
+    vkmini::Constants constantsFor(std::size_t index, const vkmini::ConstantBits& values) const;
     /// Names the shader and the variant's values.
     vkmini::Error errorIn(std::size_t index, std::string_view problem) const;
     /// One message for all of them.
-    vkmini::Error cannotRunFor(const std::vector<std::string>& reasons) const;
+    Unsupported cannotRunFor(const std::vector<std::string>& reasons) const;
 
     const Plan& plan;
     vkmini::Needs needs;
-    Module module; ///< with one entry point
+    std::string name;
+    std::vector<std::vector<Module>> builds;
+    vkmini::Reflection switches;
+    std::vector<vkmini::Block> referencedBlocks; ///< of all modules, one after another
     ModuleUsage usage;
     /// Known without a device. They are told together with the device's.
     std::vector<std::string> obstacles;

@@ -11,8 +11,7 @@ namespace {
 class Sweep {
 public:
     Sweep(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger)
-        : vk_(vk), subject_(subject), ledger_(ledger), job_(vk, subject, ledger, Style::Tame),
-          judge_(vk, job_) {
+        : vk_(vk), subject_(subject), ledger_(ledger), job_(vk, subject, ledger), judge_(vk, job_) {
         judge_.requireAllSeen();
         // The driver may take what the optimizer does not.
         const std::string failure =
@@ -41,8 +40,8 @@ public:
         if (first.unproven.empty() || std::ranges::any_of(rows_, showsMore)) return;
         const auto isExplained = [](const auto& row) { return row.second.sameCodeAs.has_value(); };
         if (rows_.size() > 1 && std::all_of(++rows_.begin(), rows_.end(), isExplained)) return;
-        throw Refusal("no variant of {} shows anything: {}.\n{}", subject_.module.name,
-                      first.unproven, judge_.advice());
+        throw Refusal("no variant of {} shows anything: {}.\n{}", subject_.name, first.unproven,
+                      judge_.advice());
     }
 
     /// Only variants with the same output can have the same code, so only those are folded.
@@ -54,8 +53,10 @@ public:
         const std::string failure = ledger_.attemptPart("folding", [&] {
             vkmini::parallelFor(hashes.size(), vkmini::coreCount(), [&](std::size_t i) {
                 auto& [index, hash] = *std::next(hashes.begin(), static_cast<std::ptrdiff_t>(i));
-                hash = vkmini::hashBytes(vkmini::bytesOf<std::uint32_t>(
-                    folded(subject_.module.spirv, subject_.combinations.bits(index))));
+                for (const Module& stage : subject_.stagesOf(index))
+                    hash = vkmini::hashBytes(vkmini::bytesOf<std::uint32_t>(folded(
+                                                 stage.spirv, subject_.combinations.bits(index))),
+                                             hash);
             });
         });
         if (!failure.empty())

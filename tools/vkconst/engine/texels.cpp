@@ -146,6 +146,14 @@ vkmini::Bytes encodeTexels(const Picture& picture, const TexelFormat& format) {
     };
     const std::size_t pixels = std::size_t{picture.width} * picture.height;
     vkmini::Bytes bytes(pixels * format.bytes(), '\0');
+    std::array<std::optional<std::uint64_t>, UINT8_MAX + 1>
+        known; // most pictures have only these samples
+    const auto encoded = [&](double sample) {
+        if (picture.type != Scalar{Scalar::Kind::Uint, 8})
+            return encodeChannel(sample, picture.white, format);
+        std::optional<std::uint64_t>& bits = known.at(static_cast<std::size_t>(sample));
+        return bits ? *bits : bits.emplace(encodeChannel(sample, picture.white, format));
+    };
     for (std::size_t i = 0; i < pixels; ++i) {
         if (format.isPacked()) {
             const glm::vec4 samples(sampleAt(i, 0), sampleAt(i, 1), sampleAt(i, 2), sampleAt(i, 3));
@@ -154,7 +162,7 @@ vkmini::Bytes encodeTexels(const Picture& picture, const TexelFormat& format) {
         }
         for (std::uint32_t channel = 0; channel < format.channels; ++channel)
             store(bytes, (i * format.channels + channel) * type.bytes(), type,
-                  encodeChannel(sampleAt(i, channel), picture.white, format));
+                  encoded(sampleAt(i, channel)));
     }
     return bytes;
 }

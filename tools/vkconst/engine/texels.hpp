@@ -22,6 +22,8 @@ struct TexelFormat {
 };
 
 inline constexpr TexelFormat kComparedDepth{vk::Format::eD16Unorm, 1, 16};
+inline constexpr TexelFormat kHalfFloats{vk::Format::eR16G16B16A16Sfloat, 4, 16,
+                                         TexelFormat::Coding::Float};
 inline constexpr TexelFormat kWrittenDepth{vk::Format::eD32Sfloat, 1, 32,
                                            TexelFormat::Coding::Float};
 

@@ -106,8 +106,7 @@ private:
         if (const std::string why = judge().whyUnproven(); !why.empty()) {
             const std::string label = job_.subject().combinations.label(index);
             throw Refusal("no comparison with {} could prove anything: {}.\n{}",
-                          label.empty() ? job_.subject().module.name : label, why,
-                          judge().advice());
+                          label.empty() ? job_.subject().name : label, why, judge().advice());
         }
         isProven_ = true;
         judge().takeAsReference();
@@ -176,7 +175,7 @@ private:
 
 /// Varied inputs tell more variants apart, but a shader may need tame ones: for a square root, say.
 bool copesWith(const vkmini::Vk& vk, Job& job, Ledger& ledger) {
-    if (job.inputs().madeUp().empty() && job.subject().entry().inputs.empty()) return true;
+    if (job.inputs().madeUp().empty() && job.subject().entryOfBuild(0).inputs.empty()) return true;
     bool copes = false;
     ledger.attemptPart("varied inputs", [&] {
         Judge judge(vk, job);
@@ -200,8 +199,8 @@ void tune(const vkmini::Vk& vk, const Subject& subject, Ledger& ledger) {
     // A file of right answers can only have been made with the inputs that `render` makes up.
     const bool mayVary = subject.plan.given.expected.empty();
     std::optional<Job> job(std::in_place, vk, subject, ledger,
-                           mayVary ? Style::Varied : Style::Tame);
-    if (mayVary && !copesWith(vk, *job, ledger)) job.emplace(vk, subject, ledger, Style::Tame);
+                           MakingUp{mayVary ? Style::Varied : Style::Tame});
+    if (mayVary && !copesWith(vk, *job, ledger)) job.emplace(vk, subject, ledger);
     Search search(vk, *job, ledger);
     search.screen();
     search.decide();

@@ -19,7 +19,7 @@ private:
     const vkmini::Vk& vk_;
     Job& job_;
     ConstantIds movable_;
-    vkmini::Spirv spirv_;
+    std::map<std::size_t, Code> byBuild_;
     std::deque<vkmini::Buffer> buffers_;
     std::map<vkmini::ConstantBits, Variant> byFixedValues_;
 };

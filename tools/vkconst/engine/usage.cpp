@@ -119,6 +119,23 @@ void noteAtomicTargets(Editor& module, const Words& pointers, ModuleUsage& usage
 
 } // namespace
 
+void ModuleUsage::add(const ModuleUsage& other) {
+    for (const auto& [place, usage] : other.bindings) {
+        const auto [known, isNew] = bindings.emplace(place, usage);
+        Usage& own = known->second;
+        for (const auto how : {&Usage::read, &Usage::written, &Usage::atomic, &Usage::compared})
+            own.*how |= usage.*how;
+        if (own.atomicMembers != usage.atomicMembers) own.atomicMembers.clear();
+    }
+    if (other.castsIntegers || other.castsPairs) castTo = other.castTo;
+    for (const auto what :
+         {&ModuleUsage::hasAddresses, &ModuleUsage::castsIntegers, &ModuleUsage::castsPairs,
+          &ModuleUsage::hasAtomicsBehindReferences, &ModuleUsage::makesIntegers,
+          &ModuleUsage::writesDepth, &ModuleUsage::writesStencil})
+        this->*what |= other.*what;
+    readsOnlyX = readsOnlyX && other.readsOnlyX;
+}
+
 ModuleUsage usageOf(const vkmini::Spirv& spirv) {
     Editor module(spirv);
     ModuleUsage result;

@@ -32,6 +32,8 @@ struct ModuleUsage {
     bool writesDepth = false;
     bool writesStencil = false;
 
+    /// For another module of the same job.
+    void add(const ModuleUsage& other);
     Usage of(Place place) const { return bindings.contains(place) ? bindings.at(place) : Usage{}; }
 };
 

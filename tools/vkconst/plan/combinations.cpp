@@ -4,36 +4,88 @@
 
 namespace vkconst {
 
-std::string Combinations::Setting::text() const {
-    return vkmini::printable(name) + '=' + numberText(constant->type, bits);
+namespace {
+
+constexpr std::uint32_t kFirstMacroId = 0xf0000000;
+
+} // namespace
+
+vkmini::Reflection switchesOf(const std::vector<const vkmini::Module*>& modules, const Plan& plan) {
+    std::map<std::uint32_t, vkmini::SpecConstant> byId;
+    for (const vkmini::Module* module : modules) {
+        for (const vkmini::SpecConstant& constant : module->reflection.constants) {
+            const vkmini::SpecConstant& known = byId.emplace(constant.id, constant).first->second;
+            if (known.type != constant.type)
+                throw vkmini::Error("the constant with id {} is {} in one place, and {} in {}",
+                                    constant.id, known.type.name(), constant.type.name(),
+                                    module->name);
+        }
+    }
+    vkmini::Reflection switches;
+    for (const auto& [id, constant] : byId) switches.constants.push_back(constant);
+    for (std::uint32_t i = 0; i < plan.macros.size(); ++i)
+        switches.constants.push_back(
+            {kFirstMacroId + i, plan.macros[i].name, {vkmini::Scalar::Kind::Int, 64}});
+    return switches;
 }
 
-Combinations::Combinations(const vkmini::Reflection& module, const std::vector<Assignment>& lists,
-                           std::size_t limit) {
+std::string Combinations::Setting::text() const {
+    return vkmini::printable(name) + '=' +
+           (macro ? vkmini::printable(*macro) : numberText(constant->type, bits));
+}
+
+Combinations::Combinations(const vkmini::Reflection& switches, const Plan& plan)
+    : isOneAtATime_(plan.variesOneAtATime) {
+    const std::size_t limit = mostCombinationsFor(plan.goal);
     const auto valuesOf = [&](const std::string& list) {
         return limit > 1 ? vkmini::split(list, ',') : std::vector<std::string_view>{list};
     };
     double count = 1;
-    for (const Assignment& list : lists) count *= static_cast<double>(valuesOf(list.value).size());
+    for (const auto* lists : {&plan.macros, &plan.constants}) {
+        for (const Assignment& list : *lists)
+            count = isOneAtATime_ ? count + 1
+                                  : count * static_cast<double>(valuesOf(list.value).size());
+    }
     if (count > static_cast<double>(limit))
         throw vkmini::UsageError("{:.0f} combinations are past the limit of {}; give fewer values",
                                  count, limit);
     size_ = static_cast<std::size_t>(count);
-    for (const auto& [name, list] : lists) {
+    for (const auto& [name, list] : plan.macros) {
+        const vkmini::SpecConstant* standIn =
+            findConstant(switches, static_cast<std::uint32_t>(kFirstMacroId + axes_.size()));
         std::vector<Setting>& axis = axes_.emplace_back();
         for (const std::string_view text : valuesOf(list)) {
-            const vkmini::Constant given = parseConstant(module, name, text);
-            const vkmini::SpecConstant* constant = findConstant(module, given.key);
+            const std::int64_t position = text == "true"    ? 1
+                                          : text == "false" ? 0
+                                                            : std::ssize(axis);
+            axis.push_back({name, standIn,
+                            static_cast<std::uint64_t>(
+                                vkmini::parseNumber<std::int64_t>(text).value_or(position)),
+                            std::string(text)});
+        }
+        builds_ *= axis.size();
+    }
+    vkmini::Constants first;
+    for (const auto& [name, list] : plan.constants) {
+        std::vector<Setting>& axis = axes_.emplace_back();
+        for (const std::string_view text : valuesOf(list)) {
+            const vkmini::Constant given = parseConstant(switches, name, text);
+            const vkmini::SpecConstant* constant = findConstant(switches, given.key);
+            if (axis.empty()) first.push_back(given);
             axis.push_back({name, constant, encodeNumber(constant->type, given.value)});
         }
     }
-    resolveConstants(std::array{&module}, constants(0)); // for one that is given twice
+    resolveConstants(std::array{&switches}, first); // for one that is given twice
 }
 
 std::vector<Combinations::Setting> Combinations::settings(std::size_t index) const {
     std::vector<Setting> result;
     std::size_t period = size_;
     for (const std::vector<Setting>& axis : axes_) {
+        if (isOneAtATime_) {
+            result.push_back(axis[result.size() + 1 == index ? 1 : 0]);
+            continue;
+        }
         period /= axis.size();
         result.push_back(axis[index / period % axis.size()]);
     }
@@ -46,12 +98,8 @@ vkmini::ConstantBits Combinations::bits(std::size_t index) const {
     return result;
 }
 
-vkmini::Constants Combinations::constants(std::size_t index) const {
-    vkmini::Constants result;
-    for (const Setting& setting : settings(index))
-        result.emplace_back(setting.constant->id,
-                            decodeNumber(setting.constant->type, setting.bits));
-    return result;
+std::size_t Combinations::buildOf(std::size_t index) const {
+    return index / (size_ / builds_);
 }
 
 std::size_t Combinations::withFirstValue(std::size_t index, std::size_t axis) const {
@@ -63,7 +111,9 @@ std::size_t Combinations::withFirstValue(std::size_t index, std::size_t axis) co
 
 std::set<std::uint32_t> Combinations::ids() const {
     std::set<std::uint32_t> ids;
-    for (const std::vector<Setting>& axis : axes_) ids.insert(axis[0].constant->id);
+    for (const std::vector<Setting>& axis : axes_) {
+        if (!axis[0].macro) ids.insert(axis[0].constant->id);
+    }
     return ids;
 }
 
@@ -73,6 +123,12 @@ std::vector<std::string> Combinations::namesOutside(const std::set<std::uint32_t
         if (!ids.contains(axis[0].constant->id)) names.push_back(axis[0].name);
     }
     return names;
+}
+
+vkmini::ConstantBits valuesFor(const vkmini::Reflection& module, vkmini::ConstantBits values) {
+    std::erase_if(values,
+                  [&](const auto& value) { return findConstant(module, value.first) == nullptr; });
+    return values;
 }
 
 vkmini::Constants constantsOf(const vkmini::Reflection& module,

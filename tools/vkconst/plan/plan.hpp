@@ -5,13 +5,16 @@
 
 namespace vkconst {
 
-enum class Goal { Render, Sweep, Tune, Cost, Freeze };
+enum class Goal { Render, Sweep, Tune, Cost, Freeze, Check };
 
 struct PlannedStage {
     std::string name; ///< of its file, for messages
     vkmini::Spirv spirv;
     std::size_t entryIndex = 0;
 };
+
+/// The stages of one pipeline, in its order. A partner is made up for a stage that needs one.
+using Build = std::vector<PlannedStage>;
 
 /// Values and files, each for a name in the shader.
 struct Given {
@@ -20,15 +23,18 @@ struct Given {
 
 struct Plan {
     Goal goal = Goal::Render;
-    /// In the pipeline's order. The engine works on the last, and makes up a partner for it.
-    std::vector<PlannedStage> stages;
+    /// One for each combination of `macros`, with the last changing fastest.
+    std::vector<Build> builds;
 
+    std::vector<Assignment> macros;      ///< each with a list of values
     std::vector<Assignment> constants;   ///< each with a list of values
     std::vector<std::string> conditions; ///< that a combination must meet
+    bool variesOneAtATime = false;       ///< the first values, and then each second one by itself
     Given given;
     std::string invocations; ///< up to three expressions; empty to have the job sized by its data
     std::uint32_t width = 0, height = 0; ///< of the targets, and of images that no file gives
     int location = -1;                   ///< of the fragment output to show; -1 for the first
+    int vertices = 0;                    ///< to draw; 0 for as many as there are
     int frames = 1;                      ///< runs in a row, each on what the last one left
 
     std::optional<double> tolerance; ///< absent for what suits each type
@@ -40,11 +46,14 @@ struct Plan {
     bool validates = false;
     std::string amdFamily; ///< for Cost
     bool withAssembly = false;
+    bool withVerdicts = true;
+    std::size_t measuredStage = 0;
 };
 
 constexpr std::size_t mostCombinationsFor(Goal goal) {
     switch (goal) {
     case Goal::Sweep: return 256;
+    case Goal::Check:
     case Goal::Cost: return 4096;
     case Goal::Tune: return 65536;
     default: return 1;

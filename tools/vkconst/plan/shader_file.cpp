@@ -78,12 +78,11 @@ std::vector<vkmini::Path> shaderFilesIn(const std::vector<std::string>& names) {
     return files;
 }
 
-std::size_t ShaderLoader::chooseEntry(const Module& module, const std::string& name,
-                                      const std::vector<vkmini::Stage>& stages) const {
+std::size_t ShaderLoader::chooseEntry(const Module& module, const std::string& name) const {
     const std::vector<vkmini::EntryPoint>& entries = module.reflection.entryPoints;
     const std::optional<vkmini::Stage> wanted =
         entries.size() > 1 ? vkmini::stageNamed(stage) : std::nullopt;
-    std::vector<std::size_t> named, usable;
+    std::vector<std::size_t> named;
     std::vector<std::string> all;
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const vkmini::EntryPoint& entry = entries[i];
@@ -92,16 +91,10 @@ std::size_t ShaderLoader::chooseEntry(const Module& module, const std::string& n
         if ((!name.empty() && entry.name != name) || wanted.value_or(entry.stage) != entry.stage)
             continue;
         named.push_back(i);
-        if (std::ranges::count(stages, entry.stage) > 0) usable.push_back(i);
     }
-    if (usable.size() == 1) return usable[0];
-    if (named.size() != 1)
-        throw vkmini::Error("{}: choose one of its entry points, by --entry and --stage: {}",
-                            module.name, fmt::join(all, ", "));
-    std::vector<std::string_view> names;
-    for (const vkmini::Stage allowed : stages) names.emplace_back(stageName(allowed));
-    throw vkmini::Error("{}: it is a {} shader; give a {} shader", module.name,
-                        stageName(entries[named[0]].stage), fmt::join(names, " or a "));
+    if (named.size() == 1) return named[0];
+    throw vkmini::Error("{}: choose one of its entry points, by --entry and --stage: {}",
+                        module.name, fmt::join(all, ", "));
 }
 
 void requireNotAnInput(const Dependencies& looked, const vkmini::Path& output) {

@@ -17,9 +17,8 @@ struct ShaderLoader {
     /// Appends every file that it looks for to `looked`, even when it throws.
     Module load(const vkmini::Path& file, Dependencies& looked) const;
 
-    /// The index of the one entry point that has this name, if one is given, and such a stage.
-    std::size_t chooseEntry(const Module& module, const std::string& name,
-                            const std::vector<vkmini::Stage>& stages) const;
+    /// The index of the one entry point that has this name and `stage`, as far as they are given.
+    std::size_t chooseEntry(const Module& module, const std::string& name) const;
 };
 
 /// The files, each once. A folder stands for the shaders in it and below it, in order of name.

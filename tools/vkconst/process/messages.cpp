@@ -48,15 +48,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedStage, name, spirv, entryIndex)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Given, push, uniforms, textures, buffers, bufferSizes, expected,
                                    saved)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, goal, stages, constants, conditions, given, invocations,
-                                   width, height, location, frames, tolerance, mustProve,
-                                   allowsFlat, timeLimitSeconds, device, validates, amdFamily,
-                                   withAssembly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, goal, builds, macros, variesOneAtATime, vertices,
+                                   withVerdicts, measuredStage, constants, conditions, given,
+                                   invocations, width, height, location, frames, tolerance,
+                                   mustProve, allowsFlat, timeLimitSeconds, device, validates,
+                                   amdFamily, withAssembly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawn, compileMs, firstDrawMs, outputHash, unproven, sameAs,
                                    sameCodeAs, offAtRunTime, gpuAtRunTime)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, statistics, assembly, spirvBytes, spirvHash)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, index, status, reason, leastMs, timing, drawn, cost)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, device, driver, isCpu, planned, notes, refusal,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, label, width, height, channels, floats, lines,
+                                   realBits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, inputs, failure, unproven, hasNans, snapshots)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, observations, index, status, reason, leastMs, timing,
+                                   drawn, cost)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, device, driver, isCpu, planned, notes, advice, refusal,
                                    reference, timedRobustly, movable, runTimeCost, verdicts, frozen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, summary, trials, lostParts, oneAtATimeBelow)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, ifItCrashes, variants, seconds, part)

@@ -24,6 +24,7 @@ struct Message {
         DeviceLost,
         Failed,
         Misused,
+        NotSupported,
         VulkanFailed
     };
 

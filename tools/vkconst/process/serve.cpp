@@ -3,7 +3,7 @@
 #include "engine/engine.hpp"
 #include "process/messages.hpp"
 
-#include <thread>
+#include <future>
 
 namespace vkconst {
 namespace {
@@ -45,14 +45,16 @@ private:
     std::mutex mutex_;
 };
 
-Message outcomeOf(const Plan& plan, vkmini::Vk& vk, Ledger& ledger) {
+Message outcomeOf(const Plan& plan, std::optional<vkmini::Vk>& device, Ledger& ledger) {
     using enum Message::Kind;
     try {
-        carryOut(plan, vk, ledger);
+        carryOut(plan, device, ledger);
         ledger.publish();
         return {Finished};
     } catch (const vkmini::UsageError& error) {
         return {Misused, 0, error.what()};
+    } catch (const Unsupported& error) {
+        return {NotSupported, 0, error.what()};
     } catch (const vk::SystemError& error) {
         const std::string text = error.what(); // the call, a colon, and the code's name
         return {VulkanFailed, error.code().value(), text.substr(0, text.rfind(": "))};
@@ -67,18 +69,25 @@ Message outcomeOf(const Plan& plan, vkmini::Vk& vk, Ledger& ledger) {
 
 int serve() {
     const system::Pipes pipes = system::pipesToParent();
-    std::optional<Order> order = receiveOrder(pipes.in);
-    if (!order) return 0;
-    // No second order comes, so this returns when the parent is gone. A shader must not outlive it.
-    std::thread([pipes] {
-        receiveOrder(pipes.in);
-        std::_Exit(1);
-    }).detach();
-
     Parent parent(pipes.out);
-    Ledger ledger(std::move(order->earlier), parent);
-    vkmini::Vk vk; // closed after the outcome is sent, while the parent writes its files
-    parent.tell(outcomeOf(order->plan, vk, ledger));
+    std::optional<vkmini::Vk>
+        device; // closed after the last outcome, while the parent writes its files
+    std::atomic<bool> isWorking = false;
+    const auto listen = [&] {
+        std::optional<Order> order = receiveOrder(pipes.in);
+        if (!order && isWorking)
+            std::_Exit(1); // the parent is gone, and a shader must not outlive it
+        return order;
+    };
+    for (std::optional<Order> order = listen(); order;) {
+        isWorking = true;
+        auto next = std::async(std::launch::async, listen);
+        Ledger ledger(std::move(order->earlier), parent);
+        const Message outcome = outcomeOf(order->plan, device, ledger);
+        isWorking = false;
+        parent.tell(outcome);
+        order = next.get();
+    }
     return 0;
 }
 

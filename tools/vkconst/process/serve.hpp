@@ -5,7 +5,7 @@ namespace vkconst {
 /// The argument that makes this program the engine's process.
 inline constexpr const char* kServeArgument = "--engine";
 
-/// Takes one order from the parent, carries it out, and returns the exit status.
+/// Carries out the parent's orders until it sends no more, and returns the exit status.
 int serve();
 
 } // namespace vkconst

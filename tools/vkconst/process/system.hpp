@@ -21,7 +21,9 @@ struct Process {
 /// The copy gets one argument, and shares standard error.
 Process startCopy(const std::string& argument);
 void kill(const Process& process);
-/// Waits for its end, and closes the pipes.
+/// Tells it that nothing more will come.
+void hangUp(const Process& process);
+/// After hangUp: waits for its end, and closes the other pipe.
 void reap(const Process& process);
 
 /// For the copy. What a driver prints then goes to standard error, and Ctrl-C is left to the

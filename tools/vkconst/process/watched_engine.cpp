@@ -1,26 +1,45 @@
 #include "process/watched_engine.hpp"
 
 #include "base/progress.hpp"
+#include "plan/builds.hpp"
 #include "process/serve.hpp"
 
 #include <future>
 
 namespace vkconst {
 
-WatchedEngine::WatchedEngine() : process_(system::startCopy(kServeArgument)) {}
+namespace {
+
+system::Process startEngine() {
+    static std::mutex mutex; // or one would inherit the pipes that are being made for another
+    const std::lock_guard lock(mutex);
+    return system::startCopy(kServeArgument);
+}
+
+} // namespace
+
+WatchedEngine::WatchedEngine() : process_(startEngine()) {}
 
 WatchedEngine::~WatchedEngine() {
-    if (isClosingDown_) { // in order, so that the driver writes its cache; but not for ever
+    system::hangUp(process_);
+    if (isIdle_) { // it ends in order, so that the driver writes its cache; but not for ever
         constexpr double kSecondsToClose = 10;
         underway_ = {{0, {{.ifItCrashes = {}, .seconds = kSecondsToClose}}}};
         try {
             listen();
         } catch (const std::exception&) {
-            isClosingDown_ = false;
+            isIdle_ = false;
         }
     }
     system::kill(process_);
     system::reap(process_);
+}
+
+void WatchedEngine::replaceProcess() {
+    const system::Process old = std::exchange(process_, startEngine());
+    system::hangUp(old);
+    system::kill(old);
+    system::reap(old);
 }
 
 std::optional<Message> WatchedEngine::listen() {
@@ -55,13 +74,15 @@ bool WatchedEngine::follow(const std::function<void()>& onSummary,
             result_.summary = *message->summary;
             onSummary();
         }
-        isClosingDown_ = message->kind == Finished;
+        isIdle_ =
+            message->kind == Finished || message->kind == Failed || message->kind == NotSupported;
         switch (message->kind) {
         case Ended: underway_.erase(message->number); break;
         case Drew: result_.pictures[message->number] = std::move(message->picture); break;
         case Finished: return true;
         case DeviceLost: culprit_ = underway_.at(message->number).step; break;
         case Failed: throw vkmini::Error("{}", message->text);
+        case NotSupported: throw Unsupported("{}", message->text);
         case Misused: throw vkmini::UsageError("{}", message->text);
         case VulkanFailed:
             throw vk::SystemError(make_error_code(static_cast<vk::Result>(message->number)),
@@ -107,21 +128,25 @@ void WatchedEngine::blameForTheEnd() {
 }
 
 Result WatchedEngine::run(const Plan& plan, const std::string& activity) {
-    std::optional<vkmini::Progress> progress(std::in_place, activity);
+    std::optional<vkmini::Progress> progress;
+    if (!activity.empty()) progress.emplace(activity);
     bool isCounting = false;
     const auto startCounting = [&] {
-        if (result_.summary.planned < 2 || std::exchange(isCounting, true)) return;
-        progress.emplace(activity, result_.summary.planned);
+        if (progress && result_.summary.planned > 1 && !std::exchange(isCounting, true))
+            progress.emplace(activity, result_.summary.planned);
     };
-    for (;;) {
-        send(process_.pipes.out, plan, result_);
-        if (follow(startCounting, [&] { progress->step(); })) return std::move(result_);
+    const auto count = [&] {
+        if (progress) progress->step();
+    };
+    result_ = {};
+    do {
+        if (!std::exchange(isIdle_, false)) replaceProcess();
         underway_.clear();
         culprit_.reset();
         isOverdue_ = false;
-        system::kill(process_);
-        system::reap(std::exchange(process_, system::startCopy(kServeArgument)));
-    }
+        send(process_.pipes.out, plan, result_);
+    } while (!follow(startCounting, count));
+    return std::move(result_);
 }
 
 } // namespace vkconst

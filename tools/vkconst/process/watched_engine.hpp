@@ -21,7 +21,8 @@ public:
     /// Once this is true, run() returns what it has.
     const std::atomic<bool>* interruption = nullptr;
 
-    /// Once. Throws what the engine throws. `activity` is shown if it takes long.
+    /// Throws what the engine throws. `activity`, if any, is shown if it takes long. Plans with the
+    /// same goal may follow each other, and then share the device.
     Result run(const Plan& plan, const std::string& activity);
 
 private:
@@ -35,10 +36,11 @@ private:
     /// Follows one process. False if another must go on.
     bool follow(const std::function<void()>& onSummary, const std::function<void()>& onNewTrial);
     void blameForTheEnd();
+    void replaceProcess();
     bool take(const Trial& trial);
 
     system::Process process_;
-    bool isClosingDown_ = false;
+    bool isIdle_ = true;
     Result result_;
     std::map<std::int64_t, Underway> underway_;
     std::optional<Step> culprit_; ///< if it is known which step ended the process

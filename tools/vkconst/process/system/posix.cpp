@@ -39,6 +39,7 @@ std::array<int, 2> newPipe() {
 } // namespace
 
 Process startCopy(const std::string& argument) {
+    (void)std::signal(SIGPIPE, SIG_IGN); // or a copy that has died would end us too
     const auto [copyReads, weWrite] = newPipe();
     const auto [weRead, copyWrites] = newPipe();
     posix_spawn_file_actions_t actions;
@@ -61,10 +62,13 @@ void kill(const Process& process) {
     ::kill(static_cast<pid_t>(process.id), SIGKILL);
 }
 
+void hangUp(const Process& process) {
+    close(static_cast<int>(process.pipes.out));
+}
+
 void reap(const Process& process) {
     withoutInterruption([&] { return waitpid(static_cast<pid_t>(process.id), nullptr, 0); });
     close(static_cast<int>(process.pipes.in));
-    close(static_cast<int>(process.pipes.out));
 }
 
 Pipes pipesToParent() {
@@ -81,11 +85,8 @@ std::size_t readSome(Handle pipe, std::span<char> into) {
 }
 
 std::size_t writeSome(Handle pipe, vkmini::ByteView bytes) {
-    const auto earlier =
-        std::signal(SIGPIPE, SIG_IGN); // or a reader that has died would end us too
     const ssize_t count = withoutInterruption(
         [&] { return write(static_cast<int>(pipe), bytes.data(), bytes.size()); });
-    (void)std::signal(SIGPIPE, earlier);
     return std::max<ssize_t>(0, count);
 }
 

@@ -50,10 +50,13 @@ void kill(const Process& process) {
     TerminateProcess(native(process.id), 1);
 }
 
+void hangUp(const Process& process) {
+    CloseHandle(native(process.pipes.out));
+}
+
 void reap(const Process& process) {
     WaitForSingleObject(native(process.id), INFINITE);
-    for (const Handle handle : {process.id, process.pipes.in, process.pipes.out})
-        CloseHandle(native(handle));
+    for (const Handle handle : {process.id, process.pipes.in}) CloseHandle(native(handle));
 }
 
 Pipes pipesToParent() {
