@@ -34,7 +34,7 @@ class Fetched(Case):
         shutil.rmtree(origin)
         run("cmake --build build --parallel 2")
         self.assertIn("wrote", run("build/rings --validate --headless"))
-        self.assertRegex(run("ctest --test-dir build"), "100% tests passed.* out of 2\n")
+        self.assertRegex(run("ctest --test-dir build"), "100% tests passed.* out of 3\n")
 
         commands = (project / "build/compile_commands.json").read_text()
         for ours in ("p21-specconst", "unit_tests", "-Wpedantic", "-O2", "NDEBUG"):

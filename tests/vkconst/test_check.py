@@ -72,7 +72,13 @@ class ExampleProject(CheckCase):
                 "rings",
                 "changed: RINGS=1 .*pixel: .*differ",
             ),
-            ("surface.frag", "surfaceUv.x)", "surfaceUv.y)", "surface", "changed: material: "),
+            (
+                "surface.frag",
+                "surfaceUv.x)",
+                "surfaceUv.y)",
+                "surface",
+                "changed: material .location 1.: ",
+            ),
             ("surface.frag", "sqrt(look", "sqrt(-look", "surface", "unproven: .*NaN"),
             ("surface.frag", "sqrt(look.r", "sqrt(1 - look.r", "surface", "changed: material"),
             ("cube.frag", VARYINGS.format(0, 1), VARYINGS.format(1, 0), "cube", "error: .*light"),
@@ -160,6 +166,48 @@ class Folder(CheckCase):
             self.check(". --accept")
             self.edit("s.frag", "+ 1.0", "+ 1.1")
             self.assertRegex(self.failures(".")["s.frag"], "changed: o: ")
+
+    def test_changes_that_one_plain_draw_would_miss(self):
+        vertex = """#version 460
+            layout(binding = 0) readonly buffer B { vec4 shifts[]; };
+            layout(location = 0) out vec4 shade;
+            const float corners[6] = {0.1, 0.2, 0.3, 0.4, 0.5, 0.6};
+            void main() {
+                gl_Position = shade = shifts[gl_InstanceIndex] + corners[gl_VertexIndex];
+                gl_PointSize = 4;
+            }"""
+        fragment = """#version 460
+            layout(location = 0) in vec2 uv;
+            layout(location = 0) out vec2 a; layout(location = 1) out vec2 b;
+            void main() { a = uv; b = uv.yx; gl_FragDepth = 0.99 + 0.005 * uv.x; }"""
+        self.write("s.vert", vertex)
+        self.write("s.frag", fragment)
+        self.write(
+            "m.vert",
+            "#version 460\nlayout(location = 0) in mat2 m;\n"
+            "void main() { gl_Position = m[0].xyxy; }",
+        )
+        self.check(". --accept --validate")
+        for name, old, new in [
+            ("s.vert", "[gl_InstanceIndex]", "[0]"),
+            ("s.vert", "0.6}", "0.7}"),
+            ("s.vert", "Size = 4", "Size = 5"),
+            ("s.vert", "location = 0", "location = 3"),
+            ("m.vert", "m[0]", "transpose(m)[0]"),
+            ("s.frag", "location = 1", "location = 2"),
+            ("s.frag", "0.005 * uv.x", "0.005 * uv.y"),
+        ]:
+            with self.subTest(new):
+                self.edit(name, old, new)
+                jobs = self.check(". --job", name, status=(0, 1))
+                self.edit(name, new, old)
+                self.assertEqual(jobs[name]["status"], "changed")
+
+    def test_another_job_files_result_is_not_written_over(self):
+        for name in ("one", "two"):
+            self.write(f"{name}.toml", f"[job.x]\nshaders = '{ROOT}/docs/examples/rings.frag'")
+        self.check("one.toml --accept")
+        self.assertIn("belongs to one.toml", self.failures("two.toml --accept")["x"])
 
     def test_a_missing_store_of_zero_is_seen(self):
         self.kernel(RESULT, "b[i] = i;")

@@ -47,6 +47,10 @@ Verdict Checker::accept(const CheckedJob& job, const Observed& observed,
     } catch (const vkmini::Error& error) {
         verdict.reasons = {error.what()};
     }
+    if (kept && kept->source != job.source &&
+        (kept->source.empty() || exists(job.accepted.parent_path().parent_path() / kept->source)))
+        throw vkmini::Error("{} belongs to {}; give this job another name", job.accepted.string(),
+                            kept->source.empty() ? "the folder's check" : kept->source);
     // What still holds stays as it is, so that another driver changes no byte.
     const bool stillHolds = kept && verdict.reasons.empty();
     Accepted accepted = stillHolds ? std::move(*kept) : acceptable(observed);

@@ -26,6 +26,12 @@ Scale scaleFor(const Snapshot& image, std::size_t channel) {
         least = std::min(least, value);
         most = std::max(most, value);
     }
+    if (image.label == "gl_FragDepth" && !sizes.empty()) { // all of a scene may lie close to 1
+        constexpr double kLeastRange = 0.01;
+        const double nearest =
+            sizes.size() < std::size_t{image.width} * image.height ? 0 : std::ranges::min(sizes);
+        return {inFourDigits(std::min(nearest, most - kLeastRange)), inFourDigits(most)};
+    }
     if (sizes.empty() || (least > -kRounding && most < 1 + kRounding && most > kDark)) return {};
     // Nearly straight for the usual values, and a logarithm for the few that are far larger.
     const double knee = inFourDigits(2 * vkmini::median(sizes));
@@ -119,7 +125,8 @@ std::string compareTile(const vkmini::Image& picture, const Tile& tile, const Sn
     // Drivers differ in the side of an edge that a pixel falls on.
     if (offEdges == 0 && static_cast<double>(wrong) <= kShareOnEdges * static_cast<double>(pixels))
         return {};
-    return fmt::format("{} of {} pixels differ, by up to {:.0f} levels", wrong, pixels, worst);
+    return fmt::format("{} of {} pixels differ, by up to {:.0f} levels", wrong, pixels,
+                       std::min(worst, 255.0));
 }
 
 } // namespace vkconst

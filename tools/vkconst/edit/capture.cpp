@@ -3,6 +3,7 @@
 #include "edit/editor.hpp"
 
 #include <cstring>
+#include <set>
 
 namespace vkconst {
 namespace {
@@ -27,6 +28,11 @@ public:
                 literals_[op.operands[1]] = op.operands[2];
             if (op.opcode == spv::OpVariable && op.operands[2] == spv::StorageClassOutput)
                 outputs.push_back(op);
+        }
+        locations_ = module.decorated(spv::DecorationLocation);
+        for (const auto& [opcode, in] : module.code) {
+            if (opcode == spv::OpAccessChain && in.size() > 3 && literals_.contains(in[3]))
+                used_.emplace(in[2], literals_.at(in[3]));
         }
         for (const Op& variable : outputs) addVariable(variable.operands[1], pointeeOf(variable));
     }
@@ -87,11 +93,9 @@ private:
     }
 
     void addVariable(std::uint32_t id, std::uint32_t type) {
-        if (builtIns_.contains(id)) {
-            if (builtIns_.at(id) == spv::BuiltInPosition) addLeaves({"gl_Position", type, {id}});
-            return;
-        }
-        addLeaves({names_[{id, kWhole}], type, {id}});
+        const std::string location =
+            locations_.contains(id) ? fmt::format("@{}", locations_.at(id)) : "";
+        addLeaves({names_[{id, kWhole}] + location, type, {id}});
         if (memberBuiltIns_.contains({type, 0})) return;
         // One that the shader does not write would be undefined. It is declared again, after its
         // zero.
@@ -117,7 +121,7 @@ private:
         if (opcode == spv::OpTypeStruct) {
             for (std::uint32_t i = 0; i + 1 < in.size(); ++i) {
                 const auto builtIn = memberBuiltIns_.find({whole.type, i});
-                if (builtIn != memberBuiltIns_.end() && builtIn->second != spv::BuiltInPosition)
+                if (builtIn != memberBuiltIns_.end() && !used_.contains({whole.path[0], i}))
                     continue;
                 addPart(i, in[i + 1],
                         (whole.name.empty() ? "" : whole.name + '.') + names_[{whole.type, i}]);
@@ -167,7 +171,8 @@ private:
 
     using Member = std::pair<std::uint32_t, std::uint32_t>; ///< an id, and a member of it or kWhole
     Editor& module_;
-    std::map<std::uint32_t, std::uint32_t> builtIns_, literals_;
+    std::map<std::uint32_t, std::uint32_t> builtIns_, literals_, locations_;
+    std::set<Member> used_; // of variables; a block of built-ins lists more than a shader writes
     std::map<Member, std::uint32_t> memberBuiltIns_;
     std::map<Member, std::string> names_;
     std::vector<Leaf> leaves_;

@@ -4,6 +4,8 @@
 #include "compilers/study.hpp"
 #include "edit/freeze.hpp"
 
+#include <future>
+
 namespace vkconst {
 namespace {
 
@@ -12,7 +14,9 @@ void openToRun(vkmini::Vk& vk, const Subject& subject) {
     if (subject.plan.goal == Goal::Tune) vk.needs.optional.emplace_back("pipelineRobustness");
     vk.shaderPrintf = std::ranges::any_of(subject.builds[0], vkmini::usesPrintf, &Module::spirv);
     try {
-        vk.open();
+        if (!vk.instance) vk.createInstance();
+        vk.pickPhysicalDevice();
+        vk.createDevice();
     } catch (const vkmini::Error& error) {
         if (subject.obstacles.empty()) throw;
         std::vector<std::string> all = subject.obstacles;
@@ -65,7 +69,7 @@ vkmini::Vk& open(std::optional<vkmini::Vk>& device, const Subject& subject,
     // A driver's cache would hide the time of a compile, and does not keep its statistics.
     if (!device && (plan.goal == Goal::Sweep || plan.goal == Goal::Cost))
         vkmini::turnOffDriverCache();
-    vkmini::Vk& vk = device.emplace();
+    vkmini::Vk& vk = device && !device->device && !plan.validates ? *device : device.emplace();
     vk.deviceChoice = plan.device;
     vk.validate = plan.validates;
     vk.needs = {needs.required, earlier};
@@ -90,7 +94,13 @@ void requireOffered(const vkmini::Vk& vk, const Subject& subject) {
 
 void carryOut(const Plan& plan, std::optional<vkmini::Vk>& device, Ledger& ledger) {
     if (plan.goal == Goal::Freeze) return freezeStage(plan, ledger);
+    // The drivers load while the shaders are looked through. Validation is set up for the shaders,
+    // and the other goals change the environment first.
+    std::future<void> loading;
+    if (!device && !plan.validates && (plan.goal == Goal::Render || plan.goal == Goal::Tune))
+        loading = std::async(std::launch::async, [&vk = device.emplace()] { vk.createInstance(); });
     const Subject subject(plan);
+    if (loading.valid()) loading.wait(); // if it failed, opening the device says why
     if (ledger.untriedAmong(subject.chosen).empty() && plan.goal != Goal::Tune)
         ledger.requireAnyOk(); // all that was planned has crashed
 

@@ -138,6 +138,7 @@ void Inputs::declareTargets(const vkmini::EntryPoint& entry) {
         if (first.vectors() > 1) name += fmt::format("[{}]", location - first.location);
         const TexelFormat format = widestFormatFor(first.type.scalar);
         Resource& target = declareTarget(name, format, channels);
+        if (location > 0) target.place = fmt::format("location {}", location);
         target.exactBits = first.type.scalar.bits;
         colors_[location] = &target;
         attachments_.colors.resize(location);

@@ -82,10 +82,14 @@ void Inputs::supplyVertices() {
         for (std::size_t at = 0; at < file->size(); at += kIndex.bytes())
             indices.push_back(static_cast<std::uint32_t>(bitsAt(*file, at, kIndex)));
     }
+    constexpr std::uint64_t kTriangle = 3, kQuad = 6, kCube = 36;
+    const std::uint64_t usual = style_ == Style::Large   ? kCube
+                                : style_ == Style::Small ? kQuad
+                                                         : kTriangle;
     constexpr std::uint64_t kMostVertices = 1 << 24; // that every device can index
     const std::uint64_t needed =
         indices.empty() ? asked : std::uint64_t{std::ranges::max(indices)} + 1;
-    const std::uint64_t count = !counts.empty() ? *counts.begin() : needed > 0 ? needed : 3;
+    const std::uint64_t count = !counts.empty() ? *counts.begin() : needed > 0 ? needed : usual;
     if (needed > std::min(count, kMostVertices))
         throw vkmini::Error("the draw reaches vertex {}, and there are {}", needed - 1,
                             std::min(count, kMostVertices));
@@ -125,12 +129,13 @@ vkmini::VertexBuffers Inputs::vertexBuffers() const {
 void Inputs::draw(vk::CommandBuffer cmd) const {
     if (entry_.stage == vkmini::Stage::Fragment)
         return cmd.draw(3, 1, 0, static_cast<std::uint32_t>(style_));
+    const std::uint32_t instance = madeUp_.empty() ? 0 : static_cast<std::uint32_t>(style_);
     for (std::uint32_t binding = 0; binding < attributes_.size(); ++binding)
         cmd.bindVertexBuffers(binding, attributes_[binding]->resource->buffer(), vk::DeviceSize{0});
-    if (indices_ == nullptr) return cmd.draw(vertices_, 1, 0, 0);
+    if (indices_ == nullptr) return cmd.draw(vertices_, 1, 0, instance);
     cmd.bindIndexBuffer(indices_->resource->buffer(), 0, vk::IndexType::eUint32);
     cmd.drawIndexed(static_cast<std::uint32_t>(indices_->resource->size / kIndex.bytes()), 1, 0, 0,
-                    0);
+                    instance);
 }
 
 } // namespace vkconst

@@ -65,6 +65,11 @@ public:
     /// The same for the size of a buffer for results.
     bool guessesAtRoom() const;
 
+    /// Whether the count of vertices is made up, though no vertex is.
+    bool guessesAtVertices() const {
+        return entry_.stage == vkmini::Stage::Vertex && attributes_.empty() &&
+               indices_ == nullptr && subject_.plan.vertices == 0;
+    }
     const std::vector<std::string>& madeUp() const { return madeUp_; }
     /// Those that start as zeros, and that the shader may read.
     const std::set<const Resource*>& readBlank() const { return readBlank_; }

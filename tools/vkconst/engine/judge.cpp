@@ -273,9 +273,10 @@ std::string Judge::advice() const {
     if (const std::string blank = job_.inputs().namesOfReadBlank(); !blank.empty())
         text += fmt::format("These start as zeros, so give them by --buffer or --texture: {}.\n",
                             blank);
-    return text + (plan_.goal == Goal::Check
-                       ? "If this result is meant, set allow-flat = true for its job."
-                       : "If this result is meant, add --allow-flat.");
+    return text +
+           (plan_.goal == Goal::Check
+                ? "If this result is meant, add --allow-flat, or allow-flat = true to its job."
+                : "If this result is meant, add --allow-flat.");
 }
 
 Contents Judge::contentsOf(const Resource& resource) const {

@@ -23,8 +23,11 @@ glm::vec4 floatsAt(const vkmini::Varying& input, bool isPosition, std::uint32_t 
                         : glm::vec4(-0.87 + 1.5 * u, -0.83 + 1.4 * v + 0.15 * u,
                                     0.3 + 0.25 * u + 0.1 * v * v, 1);
     }
-    if (input.type.columns > 1)
-        return glm::mat4(1)[static_cast<int>(vector % input.type.columns)] + 0.05F * u;
+    if (input.type.columns > 1) { // near the identity, and not its own transpose
+        const auto column = static_cast<int>(vector % input.type.columns);
+        return glm::mat4(1)[column] +
+               glm::vec4(0.03, -0.02, 0.01, 0.005) * (u + static_cast<float>(column));
+    }
     if (vkmini::lowercase(input.name).contains("norm"))
         return {glm::normalize(glm::vec3(2 * u - 1, 2 * v - 1, isSecond ? 0.7 : 1)), 0};
     const auto number = static_cast<float>(input.location + vector + 1);

@@ -6,10 +6,16 @@
 namespace vkconst {
 namespace {
 
+/// An output that moves to another location has changed, though it writes the same.
+std::string labelOf(const Resource& resource) {
+    const bool hasLocation = resource.isAttachment() && resource.place != resource.label;
+    return hasLocation ? fmt::format("{} ({})", resource.label, resource.place) : resource.label;
+}
+
 Snapshot snapshotOfImage(const Contents& contents) {
     const Resource& resource = *contents.resource;
     const ImageShape& shape = resource.shape();
-    Snapshot snapshot{resource.label, shape.extent.width,
+    Snapshot snapshot{labelOf(resource), shape.extent.width,
                       shape.extent.height * shape.extent.depth * shape.layers};
     std::vector<float> floats;
     if (shape.format.isPacked()) {
@@ -36,7 +42,7 @@ Snapshot snapshotOfField(const Contents& contents, const Field& field) {
     constexpr std::size_t kOnALine = 12;
     const vkmini::Scalar type = field.type();
     const bool isReal = type.kind == vkmini::Scalar::Kind::Float;
-    Snapshot snapshot{.label = contents.resource->label + '.' + field.path,
+    Snapshot snapshot{.label = labelOf(*contents.resource) + '.' + field.path,
                       .realBits = isReal ? type.bits : 0};
     std::optional<std::uint64_t> repeated; // absent for numbers that were left alone
     std::uint64_t count = 0, words = 0;
@@ -110,6 +116,7 @@ std::vector<Observation> observeVariant(const vkmini::Vk& vk, const Subject& sub
         });
         ledger.summary.advice = judge.advice();
         const bool hasAllInputs = job.inputs().madeUp().empty() && job.notGiven().empty() &&
+                                  !job.inputs().guessesAtVertices() &&
                                   (subject.firstStage() != vkmini::Stage::Fragment ||
                                    subject.entryOf(index).inputs.empty());
         if (hasAllInputs) break;

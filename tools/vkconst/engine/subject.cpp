@@ -73,6 +73,8 @@ Module standingAlone(const PlannedStage& stage, const Plan& plan, vkmini::Needs&
     Module module(stage.name, spirv);
     const vkmini::EntryPoint& entry = module.reflection.entryPoints[0];
     if (plan.goal == Goal::Cost) return module;
+    if (entry.stage == vkmini::Stage::Mesh) needs.required.emplace_back("meshShader");
+    if (entry.stage == vkmini::Stage::Task) needs.required.emplace_back("taskShader");
     if (entry.stage == vkmini::Stage::Vertex && plan.builds[0].size() == 1) {
         needs.required.emplace_back("vertexPipelineStoresAndAtomics");
         return {stage.name, withOutputsCaptured(spirv, freeBindingOf(entry))};

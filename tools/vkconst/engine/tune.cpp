@@ -22,13 +22,14 @@ public:
         const std::vector<std::size_t> indices = ledger_.untriedAmong(job_.subject().chosen);
         compileEach(
             indices, true, [&](const Variant& variant) { admit(variant); }, [&] { sample(1); });
-        sample(Contenders::kSamplesToDecide - 1);
+        if (vk_.isCpu()) sample(1); // a very slow one then costs no more runs
+        sample(Contenders::kSamplesToDecide - (fresh_.empty() ? 1 : 0));
     }
 
     /// Times the fastest again, in turns. Where it is safe they have no bounds checks now, as in a
     /// real program; and so they are checked again.
     void decide() {
-        constexpr int kFinalRounds = 11;
+        constexpr int kFinalRounds = 7;
         const Inputs& inputs = job_.inputs();
         const bool robust = ledger_.summary.timedRobustly =
             !vk_.has("pipelineRobustness") || inputs.madeUpABuffer() || inputs.guessesAtJob();
@@ -66,7 +67,7 @@ private:
             compiles.startMore();
             for (Compiles::Compiled& one : compiles.take(vk_.isCpu() ? 1h : 20ms))
                 ledger_.attempt(one.index, [&] { use(one.variant.get()); });
-            between();
+            if (!compiles.done()) between();
         }
     }
 
