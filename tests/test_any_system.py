@@ -58,6 +58,13 @@ class AnySystem(ChapterCase):
         self.assertIn(b"\n", module)
         self.assertEqual(self.bytes_printed(f"{flags} -"), module)
 
+    def test_check(self):
+        for name in ("cube.vert", "rings.frag"):
+            self.write(f"計/絵 {name}", (ROOT / "docs/examples" / name).read_text())
+        self.assertIn("2 accepted", self.run_program(VKCONST, "check 計 --accept"))
+        self.write("計/絵 rings.frag", (ROOT / "docs/examples/cube.frag").read_text())
+        self.assertIn("1 changed, 1 ok", self.run_program(VKCONST, "check 計", status=1))
+
     def test_a_run_that_hangs_is_ended(self):
         slow = ROOT / "tests/shaders/faults/one_slow.comp"
         shutil.copy(slow, self.folder)

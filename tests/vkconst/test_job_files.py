@@ -137,3 +137,11 @@ class JobFiles(VkconstCase):
                 said = self.refused(JOB + key, *flags, command=command, status=2)
                 self.assertIn("also an input", said)
                 self.assertEqual((self.folder / "sub/jobs.toml").read_text(), JOB + key)
+
+
+class Depfile(VkconstCase):
+    def test_it_lists_the_job_file(self):
+        self.kernel("", "")
+        self.write("jobs.toml", "[job.k]\nshaders = 'k.comp'")
+        self.vkconst("header jobs.toml -o k.hpp --depfile k.d")
+        self.assertRegex((self.folder / "k.d").read_text(), "(?s)k.comp.*jobs.toml")

@@ -135,6 +135,10 @@ int headerCommand(const Arguments& arguments) {
     }
     Dependencies all;
     for (const Dependencies& some : looked) all.insert(all.end(), some.begin(), some.end());
+    for (const std::string& word : arguments) { // a job file says what the header holds
+        if (!word.starts_with('-') && vkmini::hasEnding(word, ".toml"))
+            all.push_back(vkmini::lookAt(word));
+    }
     for (const std::string& written : {output, depfile}) {
         requireNotAnInput(all, written);
         requireNotAShader(written);
