@@ -63,11 +63,16 @@ std::string compareLines(const std::vector<std::string>& accepted, const Snapsho
     auto old = before.begin(), run = after.begin();
     while (old != before.end() && run != after.end()) {
         const std::uint64_t count = std::min(old->count, run->count);
-        if (!isSame(*old, *run) && (wrong += count) == count)
-            first = fmt::format("number {} is {}, and was {}", at, shown(*run), shown(*old));
+        if (!isSame(*old, *run)) {
+            if (wrong == 0)
+                first = fmt::format("number {} is {}, and was {}", at, shown(*run), shown(*old));
+            wrong += count;
+        }
         at += count;
-        if ((old->count -= count) == 0) ++old;
-        if ((run->count -= count) == 0) ++run;
+        old->count -= count;
+        run->count -= count;
+        if (old->count == 0) ++old;
+        if (run->count == 0) ++run;
     }
     if (old != before.end() || run != after.end()) return "it has another length";
     return wrong == 0 ? "" : fmt::format("{} of {} numbers differ; {}", wrong, at, first);

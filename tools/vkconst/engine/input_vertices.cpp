@@ -9,7 +9,7 @@ namespace {
 constexpr vkmini::Scalar kIndex{vkmini::Scalar::Kind::Uint, 32};
 
 std::uint32_t bytesOfOne(const vkmini::Varying& input) {
-    return static_cast<std::uint32_t>(input.vectors()) * input.type.rows * sizeof(float);
+    return static_cast<std::uint32_t>(input.vectors() * input.type.rows * sizeof(float));
 }
 
 VkFormat attributeFormat(const vkmini::Varying& input) {

@@ -51,7 +51,7 @@ public:
     /// and any mesh from view.
     bool makesUpPush() const {
         return subject_.plan.goal == Goal::Check ||
-               !(subject_.isCompute() || entry_.stage == vkmini::Stage::Fragment);
+               (!subject_.isCompute() && entry_.stage != vkmini::Stage::Fragment);
     }
     /// The push block's bytes from byte 0. `notGiven` gets the members that the plan leaves open.
     vkmini::Bytes pushBytes(const vkmini::Block& block, std::vector<std::string>& notGiven) const;

@@ -23,13 +23,12 @@ struct Given {
 
 struct Plan {
     Goal goal = Goal::Render;
+    bool variesOneAtATime = false; ///< the first values, and then each second one by itself
     /// One for each combination of `macros`, with the last changing fastest.
     std::vector<Build> builds;
+    std::vector<Assignment> macros, constants; ///< each with a list of values
+    std::vector<std::string> conditions;       ///< that a combination must meet
 
-    std::vector<Assignment> macros;      ///< each with a list of values
-    std::vector<Assignment> constants;   ///< each with a list of values
-    std::vector<std::string> conditions; ///< that a combination must meet
-    bool variesOneAtATime = false;       ///< the first values, and then each second one by itself
     Given given;
     std::string invocations; ///< up to three expressions; empty to have the job sized by its data
     std::uint32_t width = 0, height = 0; ///< of the targets, and of images that no file gives
@@ -37,17 +36,19 @@ struct Plan {
     int vertices = 0;                    ///< to draw; 0 for as many as there are
     int frames = 1;                      ///< runs in a row, each on what the last one left
 
-    std::optional<double> tolerance; ///< absent for what suits each type
-    bool mustProve = false;          ///< for Render: refuse what would make a poor test
+    bool mustProve = false;          ///< refuse what would make a poor test
     bool allowsFlat = false;         ///< a result that is flat, zero or NaN is meant
+    std::optional<double> tolerance; ///< absent for what suits each type
     double timeLimitSeconds = 0;     ///< 0 for the device's default
 
     std::string device;
     bool validates = false;
-    std::string amdFamily; ///< for Cost
+
+    // For Cost.
     bool withAssembly = false;
     bool withVerdicts = true;
     std::size_t measuredStage = 0;
+    std::string amdFamily;
 };
 
 constexpr std::size_t mostCombinationsFor(Goal goal) {
