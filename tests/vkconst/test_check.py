@@ -149,7 +149,7 @@ class Folder(CheckCase):
         for body, why in [
             ("", "writes nothing"),
             ("b[i] = 1;", "same value"),
-            ("b[i] = log(-1.0 - i);", "NaN"),
+            ("b[i] = uintBitsToFloat(0x7fc00000u + i);", "NaN"),
         ]:
             self.kernel(RESULT, body)
             self.assertRegex(self.failures(". --accept")["k.comp"], f"unproven: .*{why}")
