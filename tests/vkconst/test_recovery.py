@@ -21,13 +21,16 @@ class Recovery(VkconstCase):
 
     def test_a_variant_that_crashes_the_driver(self):
         job = (FAULTS / "crashes_driver.comp", self.lavapipe())
+        said = self.run_once(*job, "--spec STRIDE=10000000", status=(0, 1))
+        if "wrote" in said:
+            self.lacks("unguarded-sharing", "this lavapipe checks the bounds of shared memory")
+        self.assertIn("crashed", said)
         for command in ("tune", "sweep"):
             report = self.report(command, *job, "--spec STRIDE=1,10000000,0")
             self.assertEqual(statuses(report)[:2], SKIPS_ONE[:2])
             self.assertIn("crashed while it ran", report["variants"][1]["reason"])
             # The third reads its neighbour's value, so the reference has outlived the crash.
             self.assertEqual(statuses(report)[2], "wrong" if command == "tune" else "ok")
-        self.assertIn("crashed", self.run_once(*job, "--spec STRIDE=10000000", status=1))
 
     def test_a_crash_among_parallel_compiles_finds_its_variant(self):
         shader = self.kernel("layout(binding = 0) writeonly buffer B { uint b[]; };", "b[i] = i;")
